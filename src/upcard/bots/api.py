@@ -1,0 +1,89 @@
+"""What a Python bot is given and what it answers, the same in a match and in the arena.
+
+A bot is a module with ``play(turn)``, and optionally ``bet(table)`` and ``insure(turn)``.
+"""
+
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+from msgspec import Struct
+
+from upcard.game.cards import Card, Counts
+from upcard.game.events import Decision
+from upcard.game.hands import Hand
+from upcard.game.moves import Move
+from upcard.game.rules import Rules
+
+
+class Betting(Struct, frozen=True, gc=False):
+    """The table before a round: the argument of ``bet``."""
+
+    min_bet: int
+    max_bet: int  #: the table's maximum, or the bot's chips if they are fewer
+    chips: int
+    unseen: Counts  #: cards not seen since the shuffle: aces, 2 to 9, ten-valued
+    rules: Rules
+
+
+class Turn(Struct, frozen=True, gc=False):
+    """One decision: the argument of ``play`` and of ``insure``."""
+
+    cards: tuple[Card, ...]
+    total: int
+    soft: bool
+    pair: bool
+    upcard: Card
+    dealer: int  #: what the upcard shows, from 2 to 11
+    legal: tuple[Move, ...]
+    stake: int
+    from_split: bool
+    chips: int
+    unseen: Counts
+    rules: Rules
+
+
+def turn_of(decision: Decision, unseen: Counts, rules: Rules) -> Turn:
+    hand, upcard = decision.hand, decision.upcard
+    return Turn(
+        hand.cards,
+        hand.total,
+        hand.soft,
+        hand.pair,
+        upcard,
+        11 if upcard.value == 1 else upcard.value,
+        decision.legal,
+        hand.stake,
+        hand.from_split,
+        decision.chips,
+        unseen,
+        rules,
+    )
+
+
+def hand_of(turn: Turn) -> Hand:
+    return Hand(turn.cards, turn.total, turn.soft, turn.stake, turn.from_split)
+
+
+def _minimum(table: Betting) -> int:
+    return table.min_bet
+
+
+class Bot(Struct, frozen=True):
+    """A loaded bot. Its answers are a stranger's: whoever asks must check them."""
+
+    name: str
+    play: Callable[[Turn], Any]  #: a move, or ``("double", amount)`` to double for less
+    bet: Callable[[Betting], Any] = _minimum
+    insure: Callable[[Turn], Any] | None = None  #: without it, insurance is declined unasked
+    prepare: Callable[[Rules], Any] | None = None  #: slow set-up, run before any clock starts
+
+    @staticmethod
+    def from_module(name: str, module: ModuleType) -> "Bot":
+        return Bot(
+            name,
+            module.play,
+            getattr(module, "bet", _minimum),
+            getattr(module, "insure", None),
+            getattr(module, "prepare", None),
+        )

@@ -1,0 +1,105 @@
+"""The ``upcard`` command. Each subcommand is a thin module here: parse, call, show."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from upcard import __version__
+from upcard.files import reason
+from upcard.game.errors import UpcardError
+from upcard.text import printable
+
+_SECTIONS = {
+    "Play and learn": ("play", "drill", "review", "replay", "rules"),
+    "Run bots": ("bot", "match", "serve", "contest"),
+    "Analyse": ("advise", "chart", "edge", "simulate"),
+    "Set up": ("completion",),
+}
+_OWN_OPTIONS = ("--help", "-h", "--version")
+
+
+class _Commands(click.Group):
+    """Loads only the subcommand that is run, so that the first prompt comes quickly."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in _SECTIONS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"upcard.cli.{cmd_name}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        bare = not args or (args[0].startswith("-") and args[0] not in _OWN_OPTIONS)
+        if bare and not ctx.resilient_parsing:
+            args = ["play", *args]
+        return super().parse_args(ctx, args)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        from upcard.game.errors import quote, suggest
+
+        names = self.list_commands(ctx)
+        if args[0] not in names and not ctx.resilient_parsing:
+            ctx.fail(f"There is no command {quote(args[0])}.{suggest(args[0], names)}")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{name:10}", c.get_short_help_str(66)) for name, c in commands.items() if c]
+                )
+
+
+@click.group("upcard", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="upcard %(version)s")
+def upcard() -> None:
+    """Blackjack for people and for bots, that tells skill from luck. Play money only.
+
+    With no command, it deals you in. Each command's --help has examples.
+
+    \b
+    Examples:
+      upcard
+      upcard advise 10 6 --vs A
+      upcard match basic simple
+    """
+
+
+def main() -> None:
+    """Run a command, and turn every failure that a user can mend into one plain message."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # an old code page must not end a game
+    try:
+        status = upcard.main(prog_name="upcard", standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        if isinstance(error, click.exceptions.NoArgsIsHelpError):
+            error.show()
+            sys.exit(2)
+        hint = f" See '{context.command_path} --help'." if context else ""
+        status = _fail(error.format_message() + hint)
+    except UpcardError as error:
+        status = _fail(str(error))
+    except (click.Abort, KeyboardInterrupt):
+        status = 130
+    except OSError as error:
+        # What is still buffered cannot be written either, and Python would complain at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        where = f"{error.filename}: " if error.filename else ""
+        status = 1 if isinstance(error, BrokenPipeError) else _fail(f"{where}{reason(error)}.")
+    sys.exit(status)
+
+
+def _fail(message: str) -> int:
+    click.echo("Error: " + "\n".join(map(printable, message.split("\n"))), err=True)
+    return 2

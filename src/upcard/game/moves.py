@@ -1,0 +1,136 @@
+"""What a player may do, and what the dealer must do."""
+
+from enum import StrEnum
+
+from upcard.game.cards import Card
+from upcard.game.errors import IllegalBet, IllegalMove, either, quote
+from upcard.game.hands import Hand
+from upcard.game.rules import Rules
+
+
+class Move(StrEnum):
+    """An answer to a decision. The last two answer the offer of insurance."""
+
+    HIT = "hit"
+    STAND = "stand"
+    DOUBLE = "double"
+    SPLIT = "split"
+    SURRENDER = "surrender"
+    INSURE = "insure"
+    DECLINE = "decline"
+
+    @property
+    def key(self) -> str:
+        """The letter that plays this move."""
+        return _KEYS[self]
+
+    @staticmethod
+    def parse(text: object) -> "Move":
+        """Read a letter or a whole word, in any case. A typo is never taken for a move."""
+        move = _BY_WORD.get(" ".join(text.lower().split())) if isinstance(text, str) else None
+        if move is None:
+            raise IllegalMove(f"{quote(text)} is not a move. The moves are {either(Move)}.")
+        return move
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+HIT, STAND, DOUBLE, SPLIT, SURRENDER, INSURE, DECLINE = Move
+
+_KEYS = dict(zip(Move, "hsdpryn", strict=True))
+_BY_WORD = {word: move for move in Move for word in (move.value, move.key)} | {
+    "double down": DOUBLE,
+    "double_down": DOUBLE,
+    "yes": INSURE,
+    "no": DECLINE,
+}
+_LOWEST_DOUBLE = {"9-11": 9, "10-11": 10}
+
+
+def legal_moves(
+    rules: Rules, hand: Hand, hands: int = 1, chips: int | None = None
+) -> tuple[Move, ...]:
+    """The moves on offer for a hand of two or more cards; none if it is asked nothing more.
+
+    ``hands`` is how many hands the seat holds, and ``chips`` what it has not yet staked
+    (``None`` for enough to cover anything).
+    """
+    if hand.total >= 21:
+        return ()
+    cards = hand.cards
+    two_cards = len(cards) == 2
+    covered = chips is None or chips >= hand.stake
+    ace_first = cards[0].value == 1
+    may_split = (
+        two_cards
+        and cards[0].value == cards[1].value
+        and covered
+        and hands < rules.max_hands
+        and (not ace_first or (rules.resplit_aces if hand.from_split else rules.split_aces))
+    )
+    if hand.from_split and ace_first and not rules.hit_split_aces:
+        return (STAND, SPLIT) if may_split else ()
+
+    moves: tuple[Move, ...] = (HIT, STAND)
+    if (
+        (two_cards or rules.double_any_cards)
+        and (covered or (rules.double_for_less and chips != 0))
+        and (rules.double_after_split or not hand.from_split)
+        and (
+            rules.double_on == "any"
+            or (not hand.soft and _LOWEST_DOUBLE[rules.double_on] <= hand.total <= 11)
+        )
+    ):
+        moves = (HIT, STAND, DOUBLE)
+    if may_split:
+        moves += (SPLIT,)
+    if two_cards and rules.surrender == "late" and not hand.from_split:
+        moves += (SURRENDER,)
+    return moves
+
+
+def double_limits(rules: Rules, hand: Hand, chips: int) -> tuple[int, int]:
+    """The least and the most that a double may add to the stake."""
+    return (1, min(hand.stake, chips)) if rules.double_for_less else (hand.stake, hand.stake)
+
+
+def bet_limits(rules: Rules, chips: int) -> tuple[int, int]:
+    """The least and the most that a seat may bet. If it is broke, the second is the smaller."""
+    return rules.min_bet, chips if rules.max_bet is None else min(rules.max_bet, chips)
+
+
+def is_broke(rules: Rules, chips: int) -> bool:
+    return chips < rules.min_bet
+
+
+def check_bet(rules: Rules, bet: object, chips: int) -> int:
+    """Return the bet if the table takes it, else raise ``IllegalBet`` with the reason."""
+    low, high = bet_limits(rules, chips)
+    if type(bet) is int and low <= bet <= high:
+        return bet
+    if is_broke(rules, chips):
+        raise IllegalBet(f"{chips:,} chips do not cover the minimum bet of {low:,}.")
+    raise IllegalBet(f"A bet is a whole number from {low:,} to {high:,}, not {quote(bet)}.")
+
+
+def most_at_stake(rules: Rules, bet: int) -> int:
+    """The chips that cover every split, double and insurance that a bet can lead to."""
+    return bet * 2 * rules.max_hands + (insurance_cost(bet) if rules.insurance else 0)
+
+
+def insurance_cost(bet: int) -> int:
+    return bet // 2
+
+
+def offers_insurance(rules: Rules, upcard: Card) -> bool:
+    return rules.insurance and upcard.value == 1
+
+
+def peeks_for(rules: Rules, upcard: Card) -> int:
+    """The value that the dealer looks for under this upcard, or 0 if there is no peek."""
+    return 11 - upcard.value if rules.dealer_peeks and upcard.value in (1, 10) else 0
+
+
+def dealer_draws(rules: Rules, dealer: Hand) -> bool:
+    return dealer.total < 17 or (dealer.total == 17 and dealer.soft and rules.hit_soft_17)

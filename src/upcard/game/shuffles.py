@@ -1,0 +1,69 @@
+"""The two shufflers, and the seeds that drive them.
+
+A seed must deal the same cards on every platform and in every release: stored histories are
+verified against it. So nothing here uses ``random``, whose algorithms may change.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from hashlib import sha256, shake_256
+from itertools import chain, count
+from struct import Struct
+
+from upcard.game.cards import Card
+
+Shuffler = Callable[[list[Card]], None]
+
+_BLOCK = Struct("<64I")
+_WORDS = 2**32
+
+
+def secret_seed() -> int:
+    """A seed of 128 bits, which nobody can find by trying."""
+    return int.from_bytes(os.urandom(16))
+
+
+def derive_seed(seed: int, label: str) -> int:
+    """An independent seed for one table or chunk of work. It says nothing about its parent."""
+    return int.from_bytes(sha256(f"upcard derive {seed} {label}".encode()).digest()[:16])
+
+
+def seed_hash(seed: int) -> str:
+    """A commitment to a seed: the SHA-256 of its decimal digits."""
+    return sha256(str(seed).encode()).hexdigest()
+
+
+def secure(seed: int) -> Shuffler:
+    """Fisher-Yates over a SHAKE-256 stream keyed by the seed and the shuffle's number."""
+    shuffles = count()
+
+    def shuffle(cards: list[Card]) -> None:
+        key = f"upcard shuffle {seed} {next(shuffles)}"
+        words: Iterator[int] = chain.from_iterable(
+            _BLOCK.unpack(shake_256(f"{key} {block}".encode()).digest(_BLOCK.size))
+            for block in count()
+        )
+        for places, word in zip(range(len(cards), 1, -1), words, strict=False):
+            while word < _WORDS % places:  # these few words would favour the low places
+                word = next(words)
+            last, other = places - 1, word % places
+            cards[last], cards[other] = cards[other], cards[last]
+
+    return shuffle
+
+
+def classic(seed: int) -> Shuffler:
+    """The text-menu game's shuffle. Its 31 bits of state can be guessed from a few cards."""
+    state = seed
+
+    def shuffle(cards: list[Card]) -> None:
+        nonlocal state
+        for last in range(len(cards) - 1, 0, -1):
+            state = (1103515245 * state + 12345) % 2**31
+            other = state // 65536 % (last + 1)
+            cards[last], cards[other] = cards[other], cards[last]
+
+    return shuffle
+
+
+SHUFFLERS = {"secure": secure, "classic": classic}

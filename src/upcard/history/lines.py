@@ -1,0 +1,107 @@
+"""The lines of a history file, read one at a time."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from upcard.files import encoding_of, reason
+from upcard.game.errors import HistoryError
+from upcard.game.record import RoundRecord
+
+VERSION = 1
+LONGEST_LINE = 65_536  # characters; a full table's round takes under 4,000
+
+
+class Header(Struct, frozen=True, omit_defaults=True, tag="upcard-history"):
+    """Opens a game: one run of one command. Its rounds name it, so games may share a file."""
+
+    version: int
+    game: str
+    source: str
+    rules: dict[str, Any]
+    seed_hash: str | None = None
+
+
+class SeedShown(Struct, frozen=True, tag="seed"):
+    """The seed behind a header's ``seed_hash``, written once it can do no harm."""
+
+    seed: str  # digits in a string, because JSON readers round large numbers
+
+
+class Unreadable(Struct, frozen=True):
+    """A line that is no record. It was ``cut`` if it simply stops short, as a crash leaves it."""
+
+    why: str
+    cut: bool
+
+
+class _AnyVersion(Struct):
+    type: str
+    version: int
+
+
+Line = Header | RoundRecord | SeedShown | Unreadable
+
+_decode = msgspec.json.Decoder(Header | RoundRecord | SeedShown).decode
+
+
+def read_text_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, with its number."""
+    try:
+        with path.open("rb") as file:
+            text = io.TextIOWrapper(file, encoding_of(file.peek(4)), errors="replace")
+            for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
+                if len(line) > LONGEST_LINE:
+                    raise HistoryError(
+                        f"{path} is not an upcard history: line {number:,} is longer than"
+                        f" {LONGEST_LINE:,} characters."
+                    )
+                if line := line.strip("\ufeff\x1a\0 \t\r\n"):
+                    yield number, line
+    except OSError as error:
+        raise HistoryError(f"Cannot read the history {path}: {reason(error)}.") from None
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, Line]]:
+    """Each line, decoded. A file of another kind or of a later version raises ``HistoryError``."""
+    opened = False
+    for number, text in read_text_lines(path):
+        line = decode(text, path)
+        if not opened and not isinstance(line, Header) and not _begins_a_header(text):
+            raise HistoryError(f"{path} is not an upcard history: line {number} is no header.")
+        opened = True
+        yield number, line
+
+
+def decode(text: str, path: Path) -> Line:
+    line: Line
+    try:
+        line = _decode(text)
+    except msgspec.ValidationError as error:
+        line = Unreadable(str(error), cut=False)
+    except (msgspec.DecodeError, RecursionError) as error:
+        return Unreadable("it is not JSON", cut="truncated" in str(error))
+    if not isinstance(line, RoundRecord):
+        _check_version(text, path)
+    return line
+
+
+def _check_version(text: str, path: Path) -> None:
+    try:
+        header = msgspec.json.decode(text, type=_AnyVersion)
+    except msgspec.DecodeError:
+        return
+    if header.type == "upcard-history" and header.version > VERSION:
+        raise HistoryError(
+            f"{path} was written by a newer upcard (history version {header.version};"
+            f" this one reads up to {VERSION}). Upgrade upcard to use it."
+        )
+
+
+def _begins_a_header(text: str) -> bool:
+    opening = '{"type":"upcard-history"'
+    return opening.startswith(text[: len(opening)])

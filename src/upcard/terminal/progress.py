@@ -1,0 +1,267 @@
+"""What a learner keeps from one game to the next: bankrolls, settled rounds and answers.
+
+Every write is one transaction that adds to what is there, so two games may share the store and
+a kill loses nothing settled. A store that cannot be used is left as it is: the game goes on in
+memory, and ``trouble`` says why.
+"""
+
+import json
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from msgspec import Struct
+
+from upcard.database import StoreError, connect, explained
+from upcard.files import data_folder
+from upcard.game.errors import UpcardError
+from upcard.game.moves import Move
+from upcard.game.rules import Rules
+from upcard.solver.strategy import Situation
+
+T = TypeVar("T")
+
+MASTERED = 3  #: right answers in a row
+
+_MIGRATIONS = (
+    (
+        # ``rules`` and ``strategy`` are JSON: see _key.
+        """CREATE TABLE tables (
+            id INTEGER PRIMARY KEY, rules TEXT NOT NULL UNIQUE, strategy TEXT NOT NULL,
+            chips INTEGER NOT NULL, fresh_starts INTEGER NOT NULL, last_used REAL NOT NULL)""",
+        # ``shoe`` names one shoe of one game. ``net`` and ``luck`` are in chips.
+        """CREATE TABLE rounds (
+            id INTEGER PRIMARY KEY, table_id INTEGER NOT NULL REFERENCES tables,
+            at REAL NOT NULL, shoe TEXT NOT NULL,
+            bet INTEGER NOT NULL, net INTEGER NOT NULL, luck REAL NOT NULL)""",
+        # ``cost`` is per chip of ``stake``, which is 0 in a drill.
+        """CREATE TABLE answers (
+            id INTEGER PRIMARY KEY, table_id INTEGER NOT NULL REFERENCES tables,
+            at REAL NOT NULL, kind TEXT NOT NULL, hand TEXT NOT NULL, upcard INTEGER NOT NULL,
+            correct INTEGER NOT NULL, cost REAL NOT NULL, stake INTEGER NOT NULL,
+            played TEXT, best TEXT)""",
+    ),
+)
+# These rules change no play, so what was learnt at one table counts at the other.
+_NOT_STRATEGY = ("chips", "min_bet", "max_bet", "seats", "shuffle", "reshuffle_below")
+_SAME_STRATEGY = "table_id IN (SELECT id FROM tables WHERE strategy = ?)"
+
+
+class Record(Struct):
+    """How one situation has been answered."""
+
+    asked: int = 0
+    wrong: int = 0
+    streak: int = 0  #: right answers since the last wrong one
+    cost: float = 0.0  #: of all the wrong answers, in bets
+
+    @property
+    def mastered(self) -> bool:
+        return self.streak >= MASTERED
+
+
+class Habit(Struct, frozen=True):
+    """One mistake at the table, with all its repeats."""
+
+    situation: Situation
+    played: str
+    best: str
+    times: int
+    cost: float  #: in chips, in all
+
+
+class Day(Struct, frozen=True):
+    date: str
+    decisions: int
+    right: int
+
+
+class Bankroll(Struct, frozen=True):
+    rules: Rules
+    chips: int
+    fresh_starts: int
+
+
+class Progress:
+    """The learner's store. Get one from ``open`` to play, or from ``read`` to report."""
+
+    def __init__(self, path: Path | None = None, trouble: str | None = None) -> None:
+        self.path = path or Path(":memory:")
+        self.trouble = trouble  #: why nothing is being saved; tell the player
+        self._db = connect(self.path, _MIGRATIONS)
+
+    @classmethod
+    def open(cls) -> Self:
+        """The user's store, or, if it cannot be used, one in memory with ``trouble`` set."""
+        try:
+            return cls(store_path())
+        except UpcardError as error:
+            return cls(trouble=str(error))
+
+    @classmethod
+    def read(cls) -> Self:
+        """The user's store, empty if there is none yet. Raises if it cannot be read."""
+        path = store_path()
+        return cls(path if path.exists() else None)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def note(
+        self,
+        rules: Rules,
+        situation: Situation,
+        right: bool,
+        cost: float = 0.0,
+        *,
+        played: Move | None = None,
+        best: Move | None = None,
+        stake: int = 0,
+    ) -> None:
+        """Keep one answer. ``cost`` is in bets; only an answer at the table has a ``stake``."""
+        where = situation.kind, situation.key, situation.upcard
+        self._write(
+            rules,
+            lambda table: self._db.execute(
+                "INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (table, time.time(), *where, right, cost, stake, played, best),
+            ),
+        )
+
+    def settle(self, rules: Rules, shoe: str, bet: int, net: int, luck: float) -> int:
+        """Add a settled round, and return the bankroll, which another game may have moved too."""
+
+        def add(table: int) -> int:
+            self._db.execute(
+                "INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                (table, time.time(), shoe, bet, net, luck),
+            )
+            self._db.execute("UPDATE tables SET chips = chips + ? WHERE id = ?", (net, table))
+            return self._chips(table)
+
+        return self._write(rules, add)
+
+    def bankroll(self, rules: Rules) -> int:
+        """The chips to sit down with. This is a write, so a read-only store is noticed at once."""
+        return self._write(rules, self._chips)
+
+    def start_afresh(self, rules: Rules) -> int:
+        """Replace a bankroll that is gone, unless another game has done so, and return it."""
+
+        def refill(table: int) -> int:
+            self._db.execute(
+                "UPDATE tables SET chips = ?, fresh_starts = fresh_starts + 1"
+                " WHERE id = ? AND chips < ?",
+                (rules.chips, table, rules.min_bet),
+            )
+            return self._chips(table)
+
+        return self._write(rules, refill)
+
+    def records(self, rules: Rules) -> dict[Situation, Record]:
+        """The record of each situation that has come up, in drills or at the table."""
+        records: dict[Situation, Record] = {}
+        for kind, hand, upcard, right, cost in self._rows(
+            f"SELECT kind, hand, upcard, correct, cost FROM answers WHERE {_SAME_STRATEGY}"
+            " ORDER BY id",
+            _key(rules, _NOT_STRATEGY),
+        ):
+            record = records.setdefault(Situation(kind, hand, upcard), Record())
+            record.asked += 1
+            record.wrong += not right
+            record.streak = record.streak + 1 if right else 0
+            record.cost += 0.0 if right else cost
+        return records
+
+    def habits(self, rules: Rules, most: int = 3) -> list[Habit]:
+        """The mistakes that have cost the most chips at the table, costliest first."""
+        rows = self._rows(
+            "SELECT kind, hand, upcard, played, best, count(*), sum(cost * stake) AS chips"
+            f" FROM answers WHERE NOT correct AND stake AND {_SAME_STRATEGY}"
+            " GROUP BY kind, hand, upcard, played, best ORDER BY chips DESC LIMIT ?",
+            _key(rules, _NOT_STRATEGY),
+            most,
+        )
+        return [Habit(Situation(*row[:3]), *row[3:]) for row in rows]
+
+    def days(self) -> list[Day]:
+        """The answers of each local day, under any rules, oldest first."""
+        rows = self._rows(
+            "SELECT date(at, 'unixepoch', 'localtime') AS day, count(*), sum(correct)"
+            " FROM answers GROUP BY day ORDER BY day"
+        )
+        return [Day(*row) for row in rows]
+
+    def bankrolls(self) -> list[Bankroll]:
+        """One for each set of rules that has been played, the latest first."""
+        rows = self._rows("SELECT rules, chips, fresh_starts FROM tables ORDER BY last_used DESC")
+        return [
+            Bankroll(Rules().replace(**json.loads(key)), max(chips, 0), fresh_starts)
+            for key, chips, fresh_starts in rows
+        ]
+
+    def rounds(self, rules: Rules) -> Iterator[tuple[str, int, float]]:
+        """The shoe, net and luck of each round played for this bankroll, in order."""
+        return self._rows(
+            "SELECT shoe, net, luck FROM rounds"
+            " WHERE table_id = (SELECT id FROM tables WHERE rules = ?) ORDER BY id",
+            _key(rules),
+        )
+
+    def _rows(self, query: str, *values: object) -> Iterator[Any]:
+        with explained(self.path), closing(self._db.execute(query, values)) as rows:
+            yield from rows
+
+    def _chips(self, table: int) -> int:
+        (chips,) = self._db.execute("SELECT chips FROM tables WHERE id = ?", (table,)).fetchone()
+        return max(int(chips), 0)  # two games can lose the same last chips
+
+    def _write(self, rules: Rules, change: Callable[[int], T]) -> T:
+        try:
+            return self._commit(rules, change)
+        except StoreError as error:
+            self._go_on_in_memory(str(error))
+            return self._commit(rules, change)
+
+    def _commit(self, rules: Rules, change: Callable[[int], T]) -> T:
+        key, db = _key(rules), self._db
+        with explained(self.path), db:
+            db.execute(
+                "INSERT INTO tables VALUES (NULL, ?, ?, ?, 0, ?)"
+                " ON CONFLICT (rules) DO UPDATE SET last_used = excluded.last_used",
+                (key, _key(rules, _NOT_STRATEGY), rules.chips, time.time()),
+            )
+            return change(db.execute("SELECT id FROM tables WHERE rules = ?", (key,)).fetchone()[0])
+
+    def _go_on_in_memory(self, trouble: str) -> None:
+        """Carry on from a copy of whatever can still be read."""
+
+        def give_up(status: int, remaining: int, total: int) -> None:
+            if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+                raise sqlite3.OperationalError  # or the copy would wait for the lock for ever
+
+        copy = connect(Path(":memory:"), _MIGRATIONS)
+        with closing(self._db), suppress(sqlite3.Error):
+            self._db.execute("PRAGMA busy_timeout = 0")
+            self._db.backup(copy, progress=give_up)
+        self._db, self.trouble = copy, trouble
+
+
+def store_path() -> Path:
+    return data_folder() / "progress.db"
+
+
+def _key(rules: Rules, without: tuple[str, ...] = ()) -> str:
+    """Rules as they differ from the defaults, so that a release with a new rule keeps the key."""
+    usual = Rules().as_dict()
+    changes = {k: v for k, v in rules.as_dict().items() if v != usual[k] and k not in without}
+    return json.dumps(changes, sort_keys=True)

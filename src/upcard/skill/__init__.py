@@ -1,0 +1,1 @@
+"""Telling skill from luck: adjusted results, standings, mistakes and the coach."""

@@ -1,0 +1,155 @@
+"""How much of a round's result the cards gave, in chips. ``docs/skill.md`` has the method.
+
+At each chance event, luck is the position's worth afterwards, less the mean of that worth over
+all that could have happened. Each such term has mean zero whatever the player does, so long as:
+
+- the chances are the true ones, given the shoe at the round's start and what has been shown since;
+- a row is chosen by what was known before the card came, never by the card or by what followed.
+"""
+
+from operator import mul
+
+from upcard.game.cards import Card, Counts
+from upcard.game.events import (
+    CardDealt,
+    DealerDrew,
+    HoleDealt,
+    HoleRevealed,
+    Moved,
+    Peeked,
+    Shuffled,
+    UpcardDealt,
+)
+from upcard.game.hands import Hand
+from upcard.game.moves import DOUBLE, INSURE, SPLIT, peeks_for
+from upcard.game.payouts import INSURANCE_PAYS, Outcome, odds, winnings
+from upcard.game.round import Round, behind_the_scenes
+from upcard.game.rules import Rules
+from upcard.skill.positions import Row, positions
+
+_INSURANCE: Row = (-1.0,) * 9 + (INSURANCE_PAYS,)  # by the hole card under an ace
+
+
+def prepare(rules: Rules) -> None:
+    """Build the tables now, so that the first round is scored as quickly as the rest."""
+    positions(rules)
+
+
+def luck(round: Round) -> dict[int, float]:
+    """Each seat's luck in a settled round. Its adjusted result is ``round.net[seat]`` less this."""
+    return _Reckoning(round).run()
+
+
+class _Reckoning:
+    """Walks through one round's events, holding the cards that could still come.
+
+    The hole card stays among those cards until it is turned. That is the same game, since nobody
+    has acted on it, and it lets its luck be reckoned against the hands as they ended.
+    """
+
+    __slots__ = ("counts", "insured", "left", "luck", "round", "ruled_out", "worth")
+
+    def __init__(self, round: Round) -> None:
+        self.round = round
+        self.worth = positions(round.rules)
+        self.luck = dict.fromkeys(round.bets, 0.0)
+        self.insured: dict[int, int] = {}
+        self.ruled_out = 0  # the value that a peek has shown the hole card not to be
+        self._load(behind_the_scenes(round)[1])
+
+    def run(self) -> dict[int, float]:
+        worth, luck = self.worth, self.luck
+        opening: dict[int, Hand] = {}
+        dealer = last = Hand()  # ``last`` is the hand of the last move, as it was then
+        upcard = hands = 0
+        doubled = face_down = hole_known = False
+        for event in self.round.events:
+            if type(event) is CardDealt:
+                hand, seat, card = event.hand, event.seat, event.card
+                if len(hand.cards) > 2:
+                    row = worth.double(last, upcard) if doubled else worth.hit(last, upcard)
+                elif hand.from_split:
+                    row = worth.hit(Hand.of(hand.cards[:1], from_split=True), upcard, hands)
+                else:
+                    opening[seat] = hand
+                    self._dealt(seat, hand.cards[0].value if upcard else 0, upcard, card)
+                    self._remove(card)
+                    continue
+                luck[seat] += hand.stake * self._surprise(row, card)
+                self._remove(card)
+            elif type(event) is Moved:
+                last, doubled = event.decision.hand, event.move is DOUBLE
+                if event.move is SPLIT:
+                    hands = event.decision.hands + 1
+                elif event.move is INSURE:
+                    self.insured[event.decision.seat] = event.paid
+            elif type(event) is UpcardDealt:
+                for seat, hand in opening.items():
+                    self._dealt(seat, hand.cards[0].value, 0, event.card)
+                self._remove(event.card)
+                dealer, upcard = event.hand, event.card.value
+            elif type(event) is HoleDealt:
+                face_down = True
+            elif type(event) is DealerDrew or type(event) is HoleRevealed:
+                if not (face_down and hole_known):
+                    self._dealer_took(dealer, event.card, face_down)
+                dealer, face_down = event.hand, False
+            elif type(event) is Peeked:
+                self._peeked(opening, event.blackjack)
+                if event.blackjack:
+                    break
+            elif type(event) is Shuffled and event.mid_round:
+                # An empty shoe gives away a face-down card: it is the one left over.
+                self._load(event.unseen)
+                if face_down:
+                    self._remove(behind_the_scenes(self.round)[2][2 * len(opening) + 1])
+                    self.ruled_out, hole_known = 0, True
+        return luck
+
+    def _dealt(self, seat: int, first: int, upcard: int, card: Card) -> None:
+        """A card of the deal. The seat's ``first`` card and the ``upcard`` are 0 until dealt."""
+        rules, bet = self.round.rules, self.round.bets[seat]
+        self.luck[seat] += bet * self._surprise(self.worth.play.row(first, upcard), card)
+        wins, per = odds(rules, Outcome.BLACKJACK)
+        if bet % per:
+            kept = bet * wins / per - winnings(rules, Outcome.BLACKJACK, bet)
+            self.luck[seat] -= kept * self._surprise(self.worth.blackjack.row(first, upcard), card)
+
+    def _peeked(self, opening: dict[int, Hand], blackjack: bool) -> None:
+        worth, upcard = self.worth, self.round.upcard
+        self.ruled_out = wanted = peeks_for(self.round.rules, upcard)
+        surprise = blackjack - self.counts[wanted - 1] / self.left
+        for seat, hand in opening.items():
+            swing = hand.stake * (worth.against_blackjack(hand) - worth.best(hand, upcard.value))
+            swing += self.insured.pop(seat, 0) * (INSURANCE_PAYS + 1)
+            self.luck[seat] += surprise * swing
+
+    def _dealer_took(self, dealer: Hand, card: Card, hole: bool) -> None:
+        """By now every hand is finished, so the round's final hands give nothing away."""
+        for seat, hands in self.round.hands.items():
+            for hand in hands:
+                if hand.total <= 21 and not hand.surrendered:
+                    row = self.worth.dealer(hand, dealer)
+                    self.luck[seat] += hand.stake * self._surprise(row, card, hole)
+        if hole:
+            for seat, cost in self.insured.items():
+                self.luck[seat] += cost * self._surprise(_INSURANCE, card, hole)
+            self.ruled_out = 0
+        self._remove(card)
+
+    def _surprise(self, row: Row, card: Card, hole: bool = False) -> float:
+        """How much better this card is than the average of those that could have come."""
+        total: float = sum(map(mul, self.counts, row))
+        if not self.ruled_out:
+            return row[card.value - 1] - total / self.left
+        barred = self.counts[self.ruled_out - 1]
+        hole_mean = (total - barred * row[self.ruled_out - 1]) / (self.left - barred)
+        # A card from the shoe is any unseen card but the hole card.
+        return row[card.value - 1] - (hole_mean if hole else (total - hole_mean) / (self.left - 1))
+
+    def _load(self, counts: Counts) -> None:
+        self.counts, self.left = list(counts), sum(counts)
+
+    def _remove(self, card: Card) -> None:
+        self.counts[card.value - 1] -= 1
+        self.left -= 1

@@ -1,0 +1,137 @@
+"""What each position is worth, per chip staked, under the best play against an endless shoe.
+
+These values steer ``luck``, which stays unbiased whatever they are: better ones only take out
+more variance. So they trade the solver's exactness for being ready in a moment, with no Numba.
+Each table is made of rows. A row gives the position's worth after each card that may come next.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from operator import mul
+
+from upcard.game.cards import card_of, full_shoe
+from upcard.game.hands import Hand
+from upcard.game.moves import DOUBLE, HIT, SPLIT, STAND, dealer_draws, legal_moves, peeks_for
+from upcard.game.payouts import Outcome, is_blackjack, odds, outcome_of
+from upcard.game.rules import Rules
+
+#: Ten values: after an ace, after a 2, and so on up to a ten-valued card.
+Row = tuple[float, ...]
+
+_CARDS = [card_of(value) for value in range(1, 11)]
+_DECK = full_shoe(1)
+
+
+class Positions:
+    """The rows for one set of rules. Upcards are given by value."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self._rows: dict[tuple[object, ...], Row] = {}
+        self._standing: dict[tuple[int, bool, int], float] = {}
+        self._alone = [Hand.of([card]) for card in _CARDS]
+        self.play = _Opening(self._alone, self._before_peek)
+        #: The chance of being paid for a blackjack, whose odd chip may stay with the house.
+        self.blackjack = _Opening(self._alone, self._chance_of_blackjack)
+
+    def hit(self, hand: Hand, upcard: int, hands: int = 1) -> Row:
+        """The hand takes a card and plays on. It may be one card of a split into ``hands``."""
+        # All that the legal moves can depend on, once another card has come.
+        key = "hit", hand.total, hand.soft, hand.from_split, len(hand.cards) == 1 and hands, upcard
+        return self._rows.get(key) or self._fill(
+            key, hand, lambda after: self.best(after, upcard, hands)
+        )
+
+    def double(self, hand: Hand, upcard: int) -> Row:
+        """The hand takes its last card."""
+        key = "double", hand.total, hand.soft, upcard
+        return self._rows.get(key) or self._fill(key, hand, lambda after: self.stand(after, upcard))
+
+    def dealer(self, hand: Hand, dealer: Hand) -> Row:
+        """The dealer turns or draws a card against this finished hand."""
+        blackjack = is_blackjack(self.rules, hand)
+        key = "dealer", hand.total, blackjack, dealer.total, dealer.soft, len(dealer.cards) == 1
+        return self._rows.get(key) or self._fill(key, dealer, lambda after: self._end(hand, after))
+
+    def stand(self, hand: Hand, upcard: int) -> float:
+        """A finished hand, once any peek has found nothing."""
+        if hand.bust:
+            return self._pays(Outcome.BUST)
+        key = hand.total, is_blackjack(self.rules, hand), upcard
+        if key not in self._standing:
+            dealer = self._alone[upcard - 1]
+            ruled_out = peeks_for(self.rules, dealer.cards[0])
+            self._standing[key] = _mean(self.dealer(hand, dealer), ruled_out)
+        return self._standing[key]
+
+    def best(self, hand: Hand, upcard: int, hands: int = 1) -> float:
+        """A hand in play, once any peek has found nothing."""
+        best = self.stand(hand, upcard)
+        for move in legal_moves(self.rules, hand, hands):
+            if move is HIT:
+                best = max(best, _mean(self.hit(hand, upcard)))
+            elif move is DOUBLE:
+                best = max(best, 2 * _mean(self.double(hand, upcard)))
+            elif move is SPLIT:
+                half = Hand.of(hand.cards[:1], from_split=True)
+                best = max(best, 2 * _mean(self.hit(half, upcard, hands + 1)))
+            elif move is not STAND:
+                best = max(best, self._pays(Outcome.SURRENDER))
+        return best
+
+    def against_blackjack(self, hand: Hand) -> float:
+        return self._pays(outcome_of(self.rules, hand, self._alone[0].plus(_CARDS[9])))
+
+    def _before_peek(self, hand: Hand, dealer: Hand) -> float:
+        upcard = dealer.cards[0]
+        wanted = peeks_for(self.rules, upcard)
+        found = _DECK[wanted - 1] / sum(_DECK) if wanted else 0
+        return found * self.against_blackjack(hand) + (1 - found) * self.best(hand, upcard.value)
+
+    def _chance_of_blackjack(self, hand: Hand, dealer: Hand) -> float:
+        if not is_blackjack(self.rules, hand):
+            return 0
+        return self._before_peek(hand, dealer) / self._pays(Outcome.BLACKJACK)
+
+    def _end(self, hand: Hand, dealer: Hand) -> float:
+        if dealer_draws(self.rules, dealer):
+            return _mean(self.dealer(hand, dealer))
+        return self._pays(outcome_of(self.rules, hand, dealer))
+
+    def _pays(self, outcome: Outcome) -> float:
+        wins, per = odds(self.rules, outcome)
+        return wins / per
+
+    def _fill(self, key: tuple[object, ...], hand: Hand, worth: Callable[[Hand], float]) -> Row:
+        row = self._rows[key] = tuple([worth(hand.plus(card)) for card in _CARDS])
+        return row
+
+
+class _Opening:
+    """Rows for the deal, in its order: a seat's first card, the upcard, the seat's second card."""
+
+    def __init__(self, alone: list[Hand], worth: Callable[[Hand, Hand], float]) -> None:
+        self._second = [
+            [tuple(worth(first.plus(card), dealer) for card in _CARDS) for dealer in alone]
+            for first in alone
+        ]
+        self._upcard = [tuple(map(_mean, rows)) for rows in self._second]
+        self._first = tuple(map(_mean, self._upcard))
+
+    def row(self, first: int, upcard: int) -> Row:
+        """The row for the next card, after these values; 0 is a card not yet dealt."""
+        if upcard:
+            return self._second[first - 1][upcard - 1]
+        return self._upcard[first - 1] if first else self._first
+
+
+def _mean(row: Iterable[float], ruled_out: int = 0) -> float:
+    weights = list(_DECK)
+    if ruled_out:
+        weights[ruled_out - 1] = 0
+    return sum(map(mul, weights, row)) / sum(weights)
+
+
+@lru_cache(maxsize=32)
+def positions(rules: Rules) -> Positions:
+    return Positions(rules)

@@ -1,0 +1,143 @@
+"""A player's running result, raw and adjusted for luck, with honest error bars.
+
+Rounds of one shoe rise and fall together, so it is shoes that count as independent trials.
+"""
+
+from collections.abc import Hashable, Iterable
+from math import expm1, sqrt
+
+from msgspec import Struct, field, structs
+
+from upcard.game.round import Round, behind_the_scenes
+from upcard.skill.luck import luck as luck_of
+
+_OPEN_SHOES = 8  # a player's rounds may come from this many tables by turns
+_Z_95 = 1.959964
+
+
+class Estimate(Struct, frozen=True):
+    """A mean in chips a round. Its error is unknown until a second shoe has been played."""
+
+    mean: float
+    stderr: float | None = None
+    shoes: float = 0  #: how many shoes of equal length the rounds are worth
+
+    def margin(self, z: float = _Z_95) -> float | None:
+        """Half the interval that would span ``z`` standard errors, were the error exactly known."""
+        if self.stderr is None:
+            return None
+        # Student's t, by Wallace's approximation (1959), which errs on the wide side.
+        freedom = max(self.shoes - 1, 1)
+        stretched = z * (8 * freedom + 3) / (8 * freedom + 1)
+        return self.stderr * sqrt(freedom * expm1(stretched**2 / freedom))
+
+    @property
+    def low(self) -> float | None:
+        """The lower end of the 95% interval."""
+        return None if (margin := self.margin()) is None else self.mean - margin
+
+    @property
+    def high(self) -> float | None:
+        return None if (margin := self.margin()) is None else self.mean + margin
+
+    def as_dict(self) -> dict[str, float | None]:
+        return {"mean": self.mean, "stderr": self.stderr, "low": self.low, "high": self.high}
+
+
+class _Shoe(Struct, gc=False):
+    rounds: int = 0
+    raw: float = 0
+    adjusted: float = 0
+
+
+class _Sums(Struct, gc=False):
+    """Sums over shoes of a result ``y`` and a length ``n``: all that a standard error needs."""
+
+    n: float = 0
+    y: float = 0
+    nn: float = 0
+    ny: float = 0
+    yy: float = 0
+
+    def plus(self, shoes: Iterable[tuple[int, float]]) -> "_Sums":
+        sums = self
+        for n, y in shoes:
+            sums += _Sums(n, y, n * n, n * y, y * y)
+        return sums
+
+    def __add__(self, other: "_Sums") -> "_Sums":
+        return _Sums(*map(sum, zip(structs.astuple(self), structs.astuple(other), strict=True)))
+
+    def estimate(self) -> Estimate:
+        mean = self.y / self.n if self.n else 0.0
+        # Residuals about a fitted mean are too small. Dividing by this rather than by n squared
+        # makes up for it: with shoes of one length, it is Bessel's correction.
+        pairs = self.n**2 - self.nn
+        if pairs <= 0:
+            return Estimate(mean)
+        residuals = self.yy - 2 * mean * self.ny + mean**2 * self.nn
+        return Estimate(mean, sqrt(max(residuals, 0) / pairs), self.n**2 / self.nn)
+
+
+class Score(Struct):
+    """Totals over any number of rounds, in constant memory. It can be pickled or stored as JSON."""
+
+    rounds: int = 0
+    net: int = 0  #: chips won
+    luck: float = 0  #: the part of ``net`` that the cards gave
+    wagered: int = 0  #: the opening bets
+    open_shoes: dict[str, _Shoe] = field(default_factory=dict)
+    raw_sums: _Sums = field(default_factory=_Sums)
+    adjusted_sums: _Sums = field(default_factory=_Sums)
+
+    def add(self, shoe: Hashable, net: int, luck: float, bet: int = 0) -> None:
+        """Count one round. Rounds dealt from the same shoe must give the same ``shoe``."""
+        key = str(shoe)
+        tally = self.open_shoes.get(key)
+        if tally is None:
+            if len(self.open_shoes) >= _OPEN_SHOES:
+                self._close(self.open_shoes.pop(next(iter(self.open_shoes))))
+            tally = self.open_shoes[key] = _Shoe()
+        tally.rounds += 1
+        tally.raw += net
+        tally.adjusted += net - luck
+        self.rounds += 1
+        self.net += net
+        self.luck += luck
+        self.wagered += bet
+
+    def add_round(
+        self, round: Round, seat: int, table: str = "", luck: float | None = None
+    ) -> None:
+        """Count a seat's settled round. Pass its ``luck`` if that is already worked out."""
+        shoe = f"{table} {behind_the_scenes(round)[0]}"
+        luck = luck_of(round)[seat] if luck is None else luck
+        self.add(shoe, round.net[seat], luck, round.bets[seat])
+
+    def merge(self, other: "Score") -> None:
+        """Take in a score that was made on other shoes, whatever they were called."""
+        self.rounds += other.rounds
+        self.net += other.net
+        self.luck += other.luck
+        self.wagered += other.wagered
+        self.raw_sums += other.raw_sums
+        self.adjusted_sums += other.adjusted_sums
+        for shoe in other.open_shoes.values():
+            self._close(shoe)
+
+    @property
+    def raw(self) -> Estimate:
+        return self.raw_sums.plus((s.rounds, s.raw) for s in self.open_shoes.values()).estimate()
+
+    @property
+    def adjusted(self) -> Estimate:
+        shoes = self.open_shoes.values()
+        return self.adjusted_sums.plus((s.rounds, s.adjusted) for s in shoes).estimate()
+
+    @property
+    def average_bet(self) -> float:
+        return self.wagered / self.rounds if self.rounds else 0.0
+
+    def _close(self, shoe: _Shoe) -> None:
+        self.raw_sums = self.raw_sums.plus([(shoe.rounds, shoe.raw)])
+        self.adjusted_sums = self.adjusted_sums.plus([(shoe.rounds, shoe.adjusted)])

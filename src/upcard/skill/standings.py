@@ -1,0 +1,226 @@
+"""A ranking by adjusted result that says what it does not yet know."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from math import hypot
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from upcard.skill.score import Estimate, Score
+from upcard.text import counted, percent, printable, signed, spreadsheet_text
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+VERSION = 1
+
+#: What a contest announces before it starts.
+TIEBREAK = (
+    "Bots that cannot be told apart are shown as tied. A tie is broken by the higher adjusted"
+    " result, then by the higher raw result, then by the earlier entry."
+)
+
+_NAMED = 6  # a longer list of tied bots is told by its ends
+
+
+class Standing(Struct, frozen=True):
+    """One line of a ranking. Results are in chips a round."""
+
+    name: str
+    rank: int
+    rounds: int
+    raw: Estimate
+    adjusted: Estimate
+    average_bet: float
+    finished: bool = True
+    note: str = ""
+    tied_with: tuple[str, ...] = ()  #: the bots that it cannot be told apart from, best first
+
+    @property
+    def place(self) -> str:
+        """``1``, or ``1=`` in a tie; a dash for a bot that did not finish."""
+        return f"{self.rank}{'=' if self.tied_with else ''}" if self.finished else "-"
+
+    @property
+    def share_of_bet(self) -> float | None:
+        """The adjusted result for each chip bet, which compares bots that bet differently."""
+        return self.adjusted.mean / self.average_bet if self.average_bet else None
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "rank": self.rank,
+            "rounds": self.rounds,
+            "raw": self.raw.as_dict(),
+            "adjusted": self.adjusted.as_dict(),
+            "average_bet": self.average_bet,
+            "share_of_bet": self.share_of_bet,
+            "finished": self.finished,
+            "note": self.note,
+            "tied_with": list(self.tied_with),
+        }
+
+
+def rank(
+    scores: Mapping[str, Score],
+    unfinished: Mapping[str, str] | None = None,
+    *,
+    tiebreak: bool = False,
+) -> list[Standing]:
+    """Rank named scores, given in order of entry. Every pair is compared, so keep to hundreds.
+
+    ``unfinished`` says why each such bot stopped; they come last. Equal results share a rank,
+    unless ``tiebreak`` applies ``TIEBREAK``.
+    """
+    notes = unfinished or {}
+    raw = {name: score.raw for name, score in scores.items()}
+    adjusted = {name: score.adjusted for name, score in scores.items()}
+
+    def merit(name: str) -> tuple[float, ...]:
+        results = [adjusted[name], raw[name]] if tiebreak else [adjusted[name]]
+        # Equal results may differ in their last digits, if they were summed in another order.
+        means = [-float(f"{result.mean:.10g}") for result in results]
+        return name in notes, not scores[name].rounds, *means
+
+    merits = {name: merit(name) for name in scores}
+    order = sorted(scores, key=merits.__getitem__)
+    ties = _ties({name: adjusted[name] for name in order if name not in notes})
+    ranks: dict[tuple[float, ...], int] = {}
+    return [
+        Standing(
+            name,
+            place if tiebreak else ranks.setdefault(merits[name], place),
+            scores[name].rounds,
+            raw[name],
+            adjusted[name],
+            scores[name].average_bet,
+            name not in notes,
+            notes.get(name, ""),
+            tuple(ties.get(name, ())),
+        )
+        for place, name in enumerate(order, 1)
+    ]
+
+
+def _ties(results: Mapping[str, Estimate]) -> dict[str, list[str]]:
+    """Who cannot be told from whom, so that all the differences claimed hold together at 95%.
+
+    Were each pair tested at 95%, a room of thirty identical bots would show some twenty of them.
+    """
+    from statistics import NormalDist
+
+    pairs = list(combinations(results, 2))
+    z = NormalDist().inv_cdf(1 - 0.025 / max(len(pairs), 1))
+    margins = {name: result.margin(z) for name, result in results.items()}
+    ties: dict[str, list[str]] = {name: [] for name in results}
+    for one, other in pairs:
+        a, b = margins[one], margins[other]
+        if a is None or b is None or abs(results[one].mean - results[other].mean) <= hypot(a, b):
+            ties[one].append(other)
+            ties[other].append(one)
+    return ties
+
+
+def standings_json(standings: Sequence[Standing]) -> dict[str, Any]:
+    return {"version": VERSION, "bots": [standing.as_dict() for standing in standings]}
+
+
+def standings_csv(standings: Sequence[Standing]) -> str:
+    """One row a bot. Names stay text in a spreadsheet."""
+    parts = list(Estimate(0).as_dict())
+    results = [f"{result}_{part}" for result in ("adjusted", "raw") for part in parts]
+    columns = ["rank", "name", "rounds", *results, "average_bet", "share_of_bet", "finished"]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow([*columns, "tied_with", "note"])
+    for s in standings:
+        writer.writerow(
+            [
+                *(s.rank, spreadsheet_text(s.name), s.rounds),
+                *s.adjusted.as_dict().values(),
+                *s.raw.as_dict().values(),
+                *(s.average_bet, s.share_of_bet, str(s.finished).lower()),
+                *map(spreadsheet_text, ("; ".join(s.tied_with), s.note)),
+            ]
+        )
+    return text.getvalue()
+
+
+def standings_table(standings: Sequence[Standing]) -> "RenderableType":
+    """The ranking for a terminal, with its ``remarks`` beneath."""
+    from rich import box
+    from rich.console import Group
+    from rich.table import Table
+    from rich.text import Text
+
+    places = decimals(min((s.average_bet for s in standings if s.rounds), default=10))
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column("#", no_wrap=True)
+    table.add_column("Bot", overflow="fold")
+    for title in ("Rounds", "Adjusted", "Raw", "Avg bet", "Of bet"):
+        style = "bold" if title == "Adjusted" else ""
+        table.add_column(title, justify="right", no_wrap=True, style=style)
+    for s in standings:
+        table.add_row(
+            s.place,
+            Text(printable(s.name)),
+            f"{s.rounds:,}",
+            with_margin(s.adjusted, places) if s.rounds else "",
+            with_margin(s.raw, places) if s.rounds else "",
+            f"{s.average_bet:,.1f}" if s.rounds else "",
+            "" if s.share_of_bet is None else percent(s.share_of_bet),
+            style="" if s.finished else "dim",
+        )
+    key = "Chips a round, with 95% intervals. Adjusted is raw with the cards' luck taken out."
+    return Group(table, Text(), Text(key, "dim"), *map(Text, remarks(standings)))
+
+
+def remarks(standings: Sequence[Standing]) -> list[str]:
+    """What a reader could miss in the numbers: ties, unequal bets and bots that stopped."""
+    finished = [s for s in standings if s.finished]
+    lines = [f"Cannot yet be told apart: {_listed(group)}." for group in _tied_groups(finished)]
+    if len(finished) > 1 and not lines:
+        lines.append("Every bot can be told apart from every other, with 95% confidence.")
+    bets = [s.average_bet for s in finished if s.rounds]
+    if bets and max(bets) > 1.02 * min(bets):
+        lines.append(
+            "The bots bet different amounts. The ranking is by chips, and while the house has the"
+            " edge a small bet is itself skill. 'Of bet' is the adjusted result for each chip bet."
+        )
+    lines += [
+        f"{s.name} is unfinished after {counted(s.rounds, 'round')}. {s.note}".strip()
+        for s in standings
+        if not s.finished
+    ]
+    return [printable(line) for line in lines]
+
+
+def _tied_groups(standings: Sequence[Standing]) -> list[list[str]]:
+    """Each bot with the lower ones that it has not beaten, unless an earlier group says as much."""
+    groups: list[list[str]] = []
+    for place, standing in enumerate(standings):
+        lower = [s.name for s in standings[place + 1 :] if s.name in standing.tied_with]
+        group = [standing.name, *lower]
+        if lower and not any(set(group) <= set(earlier) for earlier in groups):
+            groups.append(group)
+    return groups
+
+
+def _listed(names: list[str]) -> str:
+    if len(names) > _NAMED:
+        return f"{len(names)} bots, from {names[0]} down to {names[-1]}"
+    return f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def decimals(bet: float) -> int:
+    """Enough decimal places to show a tenth of a per cent of this bet."""
+    return 3 if bet < 50 else 2 if bet < 5000 else 0
+
+
+def with_margin(result: Estimate, places: int) -> str:
+    """``-0.32 ± 0.05``; the margin is ``?`` until a second shoe has been played."""
+    margin = result.margin()
+    return f"{signed(result.mean, places)} ± {'?' if margin is None else f'{margin:,.{places}f}'}"

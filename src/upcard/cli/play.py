@@ -1,0 +1,107 @@
+"""``upcard play``, which is also what ``upcard`` alone does."""
+
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from upcard.cli._options import Whole, history_option, rules_options, seed_option
+from upcard.game.cards import parse_cards
+from upcard.game.errors import UpcardError
+from upcard.game.rules import MOST_CHIPS, Rules
+from upcard.game.table import Table
+from upcard.terminal.talk import Talk
+
+
+@click.command("play")
+@click.option(
+    "--style",
+    type=click.Choice(["full", "cards", "plain"], case_sensitive=False),
+    help="The full-screen table, drawn cards line by line, or a text menu."
+    "  [default: full at a terminal, else plain]",
+)
+@rules_options()
+@seed_option
+@click.option("--chips", type=Whole(1, MOST_CHIPS), help="Start with this many chips.")
+@click.option(
+    "--stack",
+    default="",
+    metavar="CARDS",
+    help="The first cards dealt: yours, the upcard, yours, the hole card, and so on.",
+)
+@history_option
+@click.option(
+    "--coach/--no-coach",
+    default=None,
+    help="Hints, and what each mistake costs.  [default: on at the full-screen table]",
+)
+@click.option("--exact", is_flag=True, help="Coach by the cards still unseen, not by the chart.")
+@click.option(
+    "--count",
+    type=click.Choice(["off", "show", "ask"], case_sensitive=False),
+    default="off",
+    show_default=True,
+    help="Show the Hi-Lo count, or be asked for it now and then.",
+)
+def command(
+    style: str | None,
+    rules: Rules,
+    seed: int | None,
+    chips: int | None,
+    stack: str,
+    history: Path | None,
+    coach: bool | None,
+    exact: bool,
+    count: Literal["off", "show", "ask"],
+) -> None:
+    """Play blackjack: full screen, with drawn cards, or from a menu.
+
+    \b
+    Examples:
+      upcard
+      upcard play --style cards --rules casual
+      upcard play --style plain --rules classic --seed 2026
+      upcard play --set decks=2 --count ask --history games.jsonl
+      upcard play --style cards --coach --stack "8S 10H 8D 7C"
+    """
+    talk = Talk()
+    style = style or ("full" if talk.can_draw_screens else "plain")
+    if style == "full" and not talk.can_draw_screens:
+        raise UpcardError(
+            "The full-screen table needs a terminal. Use --style cards or --style plain here."
+        )
+    if exact and coach is False:
+        raise UpcardError("--exact is a way of coaching, so it cannot go with --no-coach.")
+    coach = (exact or style == "full") if coach is None else coach
+    cards = parse_cards(stack)
+    # A table refuses too few chips or an impossible stack, and should before any file is opened.
+    Table(rules.replace(chips=chips or rules.chips), stack=cards)
+
+    if style == "full":
+        from upcard.terminal import full
+
+        full.play(
+            rules,
+            seed=seed,
+            stack=stack,
+            chips=chips,
+            history=history,
+            coach=coach,
+            exact=exact,
+            count=count,
+        )
+    else:
+        from upcard.terminal import line
+
+        line.play(
+            talk,
+            style,
+            rules,
+            seed=seed,
+            stack=stack,
+            chips=chips,
+            history=history,
+            coach=coach,
+            exact=exact,
+            count=count,
+        )

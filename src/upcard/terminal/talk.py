@@ -1,0 +1,133 @@
+"""Saying and asking, one line at a time, to a person at a terminal or to a pipe."""
+
+import os
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Mapping
+from typing import Any, TextIO, TypeVar
+
+import click
+
+from upcard.game.cards import SUIT_SYMBOLS
+from upcard.game.errors import either
+from upcard.game.moves import Move
+from upcard.text import printable
+
+T = TypeVar("T")
+
+_LONGEST_ANSWER = 200  # characters; anything longer is a wrong answer, and is not kept
+
+
+class Leave(Exception):
+    """The player typed ``quit``, or the input has ended."""
+
+
+class Talk:
+    """Standard input and output, and what they are able to do."""
+
+    def __init__(self) -> None:
+        self._typed, self._shown = _is_terminal(sys.stdin), _is_terminal(sys.stdout)
+        capable = self._shown and os.environ.get("TERM") != "dumb"
+        #: a person is there, so there may be pauses and questions that recorded keys know nothing of
+        self.live = self._typed and self._shown
+        self.can_draw_screens = self.live and capable
+        self.colour = capable and not os.environ.get("NO_COLOR")
+        self.symbols = _can_write("".join(SUIT_SYMBOLS.values()) + "╭┌░")
+
+    @property
+    def width(self) -> int:
+        """Asked afresh each time, since a window can be resized in mid-game."""
+        return shutil.get_terminal_size().columns
+
+    def paint(self, text: str, **style: Any) -> str:
+        return click.style(text, **style) if self.colour else text
+
+    def write(self, line: str = "") -> None:
+        """Print a line that is already laid out."""
+        click.echo(line)
+
+    def say(self, text: str, **style: Any) -> None:
+        """Print a sentence, broken between words to fit a terminal."""
+        lines = textwrap.wrap(text, self.width, break_on_hyphens=False) if self._shown else [text]
+        for line in lines:
+            self.write(self.paint(line, **style) if style else line)
+
+    def read(self, prompt: str) -> str:
+        """One answer, in lower case and without stray spaces."""
+        click.echo(self.paint(prompt, bold=True) + " ", nl=False)
+        try:
+            line = _read_line()
+        except (KeyboardInterrupt, Leave):
+            self.write()
+            raise
+        if not self.live:  # no terminal has echoed it here, and a transcript should show it
+            self.write("" if self._typed else printable(line.strip()))
+        answer = " ".join(line.lower().split())
+        if answer == "quit":
+            raise Leave
+        return answer
+
+    def ask(self, prompt: str, understand: Callable[[str], T], accepted: str) -> T:
+        """Ask until ``understand`` raises no ``ValueError``, saying each time what is accepted."""
+        while True:
+            answer = self.read(prompt)
+            try:
+                return understand(answer)
+            except ValueError:
+                self.say(accepted, fg="yellow")
+
+    def ask_move(self, legal: tuple[Move, ...], extras: Mapping[str, Callable[[], None]]) -> Move:
+        """Ask for a legal move. Each of ``extras`` is an answer that does something else first."""
+        if Move.INSURE in legal:
+            prompt, accepted = "Insurance, (y)es or (n)o?", "Type y for yes or n for no."
+        else:
+            prompt = either(move.replace(move.key, f"({move.key})", 1) for move in legal) + "?"
+            accepted = f"Type {either(f'{move.key} to {move}' for move in legal)}."
+
+        def understand(answer: str) -> Move | None:
+            if answer in extras:
+                extras[answer]()
+                return None
+            return legal[legal.index(Move.parse(answer))]
+
+        while not (move := self.ask(prompt, understand, accepted)):
+            pass
+        return move
+
+    def pause(self, prompt: str) -> None:
+        """Wait for Enter, if there is a person to press it."""
+        if self.live:
+            self.read(self.paint(prompt, dim=True))
+
+
+def whole_number(answer: str, low: int, high: int) -> int:
+    """Read ``25``, ``1,000`` or ``-3``. Anything else, or out of range, is a ``ValueError``."""
+    if re.fullmatch(r"[+-]?(\d+|\d{1,3}(,\d{3})+)", answer):
+        number = int(answer.replace(",", ""))
+        if low <= number <= high:
+            return number
+    raise ValueError(answer)
+
+
+def _read_line() -> str:
+    line = rest = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
+    if not line:
+        raise Leave
+    while len(rest) == _LONGEST_ANSWER and not rest.endswith("\n"):
+        rest = sys.stdin.readline(_LONGEST_ANSWER)
+        line = line[:40] + "..."
+    return line.lstrip("\ufeff")  # PowerShell and Notepad begin a file of keys with one
+
+
+def _is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty()
+
+
+def _can_write(text: str) -> bool:
+    try:
+        text.encode(getattr(sys.stdout, "encoding", None) or "ascii")
+    except UnicodeEncodeError:
+        return False
+    return True

@@ -1,0 +1,88 @@
+"""A chart for a terminal or a spreadsheet."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from upcard.solver.strategy import ROWS, UPCARDS, Chart, Kind, Situation, value_name
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+HEADINGS = tuple(map(value_name, UPCARDS))
+TITLES: dict[Kind, str] = {"hard": "Hard", "soft": "Soft", "pair": "Pair"}
+
+MEANINGS = {
+    "H": "hit",
+    "S": "stand",
+    "Dh": "double, or else hit",
+    "Ds": "double, or else stand",
+    "P": "split",
+    "Rh": "surrender, or else hit",
+    "Rs": "surrender, or else stand",
+    "Rp": "surrender, or else split",
+}
+#: By a code's first letter. All are pale, so that black letters on them can be read and printed.
+COLOURS = {"H": "#eeeeee", "S": "#ffd75f", "D": "#87d787", "P": "#87d7ff", "R": "#ffafaf"}
+
+Line = tuple[str, list[Situation]]
+
+
+def sections(chart: Chart) -> Iterator[tuple[str, list[Line]]]:
+    """The parts of a chart worth showing: each one's title, then its rows' labels and cells."""
+    splits = any(code in ("P", "Rp") for row in chart.pair.values() for code in row)
+    for kind, keys in ROWS.items():
+        if kind != "pair":
+            labels = {key: key for key in keys if key != "21"}  # 21 is asked nothing
+        elif splits:
+            labels = {key: f"{key},{key}" for key in keys}
+        else:
+            continue  # a pair that cannot be split is played by its total
+        if kind == "soft" and not splits:
+            labels = {"12": "12"} | labels
+        yield (
+            TITLES[kind],
+            [(text, [Situation(kind, key, up) for up in UPCARDS]) for key, text in labels.items()],
+        )
+
+
+def legend(chart: Chart) -> dict[str, str]:
+    """The meaning of each code that the chart uses."""
+    used = {chart.code(cell) for _, lines in sections(chart) for _, row in lines for cell in row}
+    return {code: meaning for code, meaning in MEANINGS.items() if code in used}
+
+
+def code_style(code: str) -> str:
+    return f"#000000 on {COLOURS[code[0]]}"
+
+
+def chart_table(
+    chart: Chart, style_of: Callable[[Situation], str | None] | None = None
+) -> "RenderableType":
+    """The chart in two columns, or in one where there is no room for two.
+
+    Cells are coloured by their move, unless ``style_of`` is there to give each a Rich style.
+    """
+    from rich.columns import Columns
+    from rich.text import Text
+
+    def block(title: str, lines: list[Line]) -> Text:
+        text = Text(no_wrap=True, overflow="crop")
+        text.append(f"{title:>5} " + "".join(f"{name:>2} " for name in HEADINGS), "bold")
+        for label, cells in lines:
+            text.append(f"\n{label:>5} ", "bold")
+            for cell in cells:
+                code = chart.code(cell)
+                text.append(f" {code:2}", style_of(cell) if style_of else code_style(code))
+        return text
+
+    hard, *others = (block(*section) for section in sections(chart))
+    gap = Text("\n\n", no_wrap=True, overflow="crop")
+    return Columns([hard, gap.join(others)], padding=(1, 3))
+
+
+def chart_csv(chart: Chart) -> str:
+    """A heading row, then a row for each hand, as in ``hard 16,S,S,S,S,S,H,H,Rh,Rh,Rh``."""
+    lines = [["hand", *HEADINGS]]
+    for kind, rows in chart.as_dict().items():
+        lines += [[f"{kind} {key}", *codes] for key, codes in rows.items()]
+    return "".join(",".join(line) + "\n" for line in lines)

@@ -1,0 +1,94 @@
+"""What a bot sends. None of it is trusted: any JSON value may stand in any field."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from upcard.game.errors import IllegalMove, UpcardError, either, quote
+from upcard.game.events import Decision
+from upcard.game.moves import DECLINE, DOUBLE, INSURE, Move, check_bet
+from upcard.game.rules import Rules
+
+LONGEST_LINE = 65_536  # bytes
+LONGEST_NAME = 24
+
+#: The alias that answers each kind of request.
+ANSWERS = {"request_bet": "bet", "request_action": "action", "request_insurance": "insurance"}
+
+WIRE_MOVES = {move: "double_down" if move is DOUBLE else move.value for move in Move}
+MOVES = {word: move for move, word in WIRE_MOVES.items()}
+
+Data = dict[str, Any]
+
+_NAME = re.compile(f"[A-Za-z0-9_]{{1,{LONGEST_NAME}}}")
+_DIGITS = re.compile(r"[0-9]{1,15}(\.0{1,15})?")
+_decode = msgspec.json.Decoder().decode
+
+
+class InvalidMessage(UpcardError):
+    """A line that is no message at all."""
+
+
+class InvalidName(UpcardError):
+    """A name that is not allowed."""
+
+
+def read_envelope(text: bytes | str) -> Data:
+    """A JSON object with an ``alias``."""
+    try:
+        envelope = _decode(text)
+    except UnicodeError:
+        raise InvalidMessage(f"The line {quote(text)} is not UTF-8.") from None
+    except (msgspec.DecodeError, RecursionError):
+        shown = text.decode(errors="replace") if isinstance(text, bytes) else text
+        raise InvalidMessage(f"The line {quote(shown)} is not JSON in UTF-8.") from None
+    if type(envelope) is not dict or type(envelope.get("alias")) is not str:
+        raise InvalidMessage('A message is a JSON object such as {"alias": "bet", "data": {...}}.')
+    return envelope
+
+
+def read_line(line: bytes) -> tuple[str, Data]:
+    """A line's alias and data. A blank line has the alias ``""``, which nothing answers to."""
+    line = line.removeprefix(b"\xef\xbb\xbf").strip()  # .NET starts a stream with a BOM
+    if not line:
+        return "", {}
+    envelope = read_envelope(line)
+    data = envelope.get("data")
+    return envelope["alias"], data if type(data) is dict else {}
+
+
+def read_name(name: object) -> str:
+    """The letters of 2015, which are safe in any page, terminal or spreadsheet."""
+    if type(name) is str and _NAME.fullmatch(name):
+        return name
+    raise InvalidName(
+        f"A name is 1 to {LONGEST_NAME} letters (A to Z), digits or underscores, not {quote(name)}."
+    )
+
+
+def read_bet(data: Data, rules: Rules, chips: int) -> int:
+    """The bet in a ``bet`` message, or ``IllegalBet``."""
+    return check_bet(rules, _whole(data.get("amount")), chips)
+
+
+def read_move(data: Data, decision: Decision) -> tuple[Move, Any]:
+    """The move and amount in an answer to this decision, for ``Round.act``; or ``IllegalMove``."""
+    if decision.insurance:
+        take = data.get("take")
+        if type(take) is not bool:
+            raise IllegalMove(f"take must be true or false, not {quote(take)}.")
+        return INSURE if take else DECLINE, None
+    action = data.get("action")
+    move = MOVES.get(action) if type(action) is str else None
+    if move is None or move not in decision.legal:
+        legal = either(WIRE_MOVES[move] for move in decision.legal)
+        raise IllegalMove(f"The action here must be {legal}, not {quote(action)}.")
+    return move, _whole(data.get("amount")) if move is DOUBLE else None
+
+
+def _whole(amount: object) -> object:
+    """``100.0`` and ``"100"`` are 100, as they were in 2015. Anything else is left to be refused."""
+    if type(amount) is str and _DIGITS.fullmatch(amount):
+        amount = float(amount)
+    return int(amount) if type(amount) is float and amount.is_integer() else amount

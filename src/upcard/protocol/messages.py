@@ -1,0 +1,187 @@
+"""What a server sends to a bot. In each message, the fields of 2015 come first."""
+
+from typing import Any, ClassVar
+
+import msgspec
+from msgspec import Struct
+
+from upcard.game.cards import Counts
+
+VERSION = 1
+
+
+class Wire(Struct, rename="camel", gc=False):
+    """The base of everything sent as JSON, where ``seat_index`` is written ``seatIndex``."""
+
+
+class Message(Wire):
+    alias: ClassVar[str]
+
+
+class WireCard(Wire):
+    rank: int
+    suit: str
+
+
+class PlayerHand(Wire):
+    value: int
+    can_split_hand: bool
+    cards: list[WireCard]
+    soft: bool = False
+    from_split: bool = False
+
+
+class RequestBet(Message):
+    alias = "request_bet"
+    minimum_bet: int
+    maximum_bet: int
+    money: int
+    request_id: int
+    unseen: Counts
+
+
+class RequestAction(Message):
+    alias = "request_action"
+    dealer_card: WireCard
+    player_hand: PlayerHand
+    money: int
+    request_id: int
+    hand_index: int
+    bet: int
+    legal: list[str]
+    unseen: Counts
+    double_limits: tuple[int, int] | None = None
+
+
+class RequestInsurance(Message):
+    alias = "request_insurance"
+    dealer_card: WireCard
+    player_hand: PlayerHand
+    money: int
+    request_id: int
+    bet: int
+    cost: int
+    unseen: Counts
+
+
+class Newcomer(Wire):
+    name: str
+    money: int
+
+
+class PlayerLeft(Message):
+    alias = "player_left_table"
+    seat_index: int
+
+
+class PlayerJoined(Message):
+    alias = "player_joined_table"
+    seat_index: int
+    player: Newcomer
+
+
+class Welcome(Message):
+    alias = "welcome"
+    protocol: int
+    mode: str  #: open, contest or match
+    name: str
+    token: str | None
+    money: int
+    rules: dict[str, Any]
+    timeout: float
+    competition: bool
+
+
+class Named(Message):
+    alias = "named"
+    name: str
+
+
+class Seated(Message):
+    alias = "seated"
+    table_id: str
+    seat_index: int
+
+
+class ShownCard(Wire):
+    rank: int
+    suit: str
+    seat_index: int | None  #: None is the dealer
+    hand_index: int
+
+
+class CardsShown(Message):
+    alias = "cards_shown"
+    cards: list[ShownCard]
+
+
+class ShoeShuffled(Message):
+    alias = "shuffled"
+    mid_round: bool
+    unseen: Counts
+
+
+class HandResult(Wire):
+    value: int
+    bet: int
+    outcome: str
+    net: int
+
+
+class RoundResult(Message):
+    alias = "round_result"
+    round: int
+    hands: list[HandResult]
+    dealer_value: int
+    net: int
+    money: int
+
+
+class Refused(Message):
+    """Something that the bot sent, or failed to send, had no effect."""
+
+    alias = "refused"
+    reason: str
+    message: str
+    request_id: int | None = None
+
+
+class Kicked(Message):
+    alias = "kicked"
+    reason: str
+    message: str
+
+
+class ToppedUp(Message):
+    alias = "topped_up"
+    money: int
+
+
+class ContestStarted(Message):
+    alias = "contest_started"
+    rounds: int
+    played: int
+    time_bank: float
+    seed_hash: str
+
+
+class ContestOver(Message):
+    alias = "contest_over"
+    rank: int
+    entrants: int
+    finished: bool
+    seed: str
+
+
+Request = RequestBet | RequestAction | RequestInsurance
+
+_encode = msgspec.json.Encoder().encode
+
+
+def encode(message: Message) -> bytes:
+    """A message in its envelope, without a line end: one WebSocket frame."""
+    return _encode({"alias": message.alias, "data": message})
+
+
+def line(message: Message) -> bytes:
+    return encode(message) + b"\n"

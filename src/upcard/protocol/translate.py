@@ -1,0 +1,99 @@
+"""Between the game's types and the wire's. Only public events and decisions come in here."""
+
+from collections.abc import Iterable
+
+from upcard.game.cards import DECK, RANKS, Card, Counts
+from upcard.game.events import (
+    CardDealt,
+    DealerDrew,
+    Decision,
+    Event,
+    HandSettled,
+    HoleRevealed,
+    Shuffled,
+    UpcardDealt,
+)
+from upcard.game.moves import DOUBLE, SPLIT, double_limits, insurance_cost
+from upcard.game.round import Round
+from upcard.game.rules import Rules
+from upcard.protocol.answers import WIRE_MOVES
+from upcard.protocol.messages import (
+    CardsShown,
+    HandResult,
+    PlayerHand,
+    RequestAction,
+    RequestBet,
+    RequestInsurance,
+    RoundResult,
+    ShoeShuffled,
+    ShownCard,
+    WireCard,
+    line,
+)
+
+# 2015 numbered the jack 12, and had no rank 11.
+_WIRE_RANKS = dict(zip(RANKS, (*range(1, 11), 12, 13, 14), strict=True))
+_CARDS = {(_WIRE_RANKS[card.rank], card.suit): card for card in DECK}
+
+
+def wire_card(card: Card) -> WireCard:
+    return WireCard(_WIRE_RANKS[card.rank], card.suit)
+
+
+def game_card(card: WireCard) -> Card:
+    return _CARDS[card.rank, card.suit]
+
+
+def bet_request(request_id: int, rules: Rules, chips: int, unseen: Counts) -> RequestBet:
+    most = chips if rules.max_bet is None else rules.max_bet  # a 2015 bot needs a number
+    return RequestBet(rules.min_bet, most, chips, request_id, unseen)
+
+
+def decision_request(
+    request_id: int, rules: Rules, decision: Decision, unseen: Counts
+) -> RequestAction | RequestInsurance:
+    hand, legal, chips = decision.hand, decision.legal, decision.chips
+    cards = [wire_card(card) for card in hand.cards]
+    shown = PlayerHand(hand.total, SPLIT in legal, cards, hand.soft, hand.from_split)
+    upcard = wire_card(decision.upcard)
+    if decision.insurance:
+        cost = insurance_cost(hand.stake)
+        return RequestInsurance(upcard, shown, chips, request_id, hand.stake, cost, unseen)
+    moves = [WIRE_MOVES[move] for move in legal]
+    limits = double_limits(rules, hand, chips) if DOUBLE in legal else None
+    return RequestAction(
+        upcard, shown, chips, request_id, decision.index, hand.stake, moves, unseen, limits
+    )
+
+
+def news(events: Iterable[Event]) -> bytes:
+    """The lines that tell every bot at a table of these events' cards and shuffles."""
+    lines, cards = b"", []
+    for event in events:
+        if type(event) is CardDealt:
+            card = event.card
+            cards.append(ShownCard(_WIRE_RANKS[card.rank], card.suit, event.seat, event.index))
+        elif type(event) is UpcardDealt or type(event) is HoleRevealed or type(event) is DealerDrew:
+            cards.append(ShownCard(_WIRE_RANKS[event.card.rank], event.card.suit, None, 0))
+        elif type(event) is Shuffled:
+            lines += _shown(cards) + line(ShoeShuffled(event.mid_round, event.unseen))
+            cards = []
+    return lines + _shown(cards)
+
+
+def _shown(cards: list[ShownCard]) -> bytes:
+    return line(CardsShown(cards)) if cards else b""
+
+
+def round_results(round: Round) -> dict[int, RoundResult]:
+    """How a settled round went, for each seat that played it."""
+    results = {
+        seat: RoundResult(round.number, [], round.dealer.total, net, 0)
+        for seat, net in round.net.items()
+    }
+    for event in round.events:
+        if type(event) is HandSettled:
+            result, hand = results[event.seat], event.hand
+            result.hands.append(HandResult(hand.total, hand.stake, event.outcome, event.net))
+            result.money = event.chips
+    return results

@@ -1,0 +1,29 @@
+"""The progress bar of a long job: on standard error, and only at a terminal."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def progress_bar(total: int, noun: str = "rounds") -> Iterator[Callable[[int], None]]:
+    """Give a function to call with each amount of work done. The bar leaves nothing behind."""
+    if not sys.stderr.isatty():
+        yield lambda amount: None
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+
+    with Progress(
+        BarColumn(bar_width=24),
+        TaskProgressColumn(),
+        f"{{task.completed:,}} of {total:,} {noun}",
+        TimeRemainingColumn(compact=True),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=5,
+    ) as progress:
+        task = progress.add_task("", total=total)
+        yield lambda amount: progress.advance(task, amount)

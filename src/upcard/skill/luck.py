@@ -25,9 +25,10 @@ from upcard.game.moves import DOUBLE, INSURE, SPLIT, peeks_for
 from upcard.game.payouts import INSURANCE_PAYS, Outcome, odds, winnings
 from upcard.game.round import Round, behind_the_scenes
 from upcard.game.rules import Rules
-from upcard.skill.positions import Row, positions
+from upcard.skill.positions import RICHNESS, Row, positions
 
 _INSURANCE: Row = (-1.0,) * 9 + (INSURANCE_PAYS,)  # by the hole card under an ace
+_CARDS_A_HAND = 2.75
 
 
 def prepare(rules: Rules) -> None:
@@ -37,7 +38,34 @@ def prepare(rules: Rules) -> None:
 
 def luck(round: Round) -> dict[int, float]:
     """Each seat's luck in a settled round. Its adjusted result is ``round.net[seat]`` less this."""
+    by_seat = luck_of_hands(round)
+    if ahead := _luck_of_shoe(round):
+        for seat, bet in round.bets.items():
+            by_seat[seat] += bet * ahead
+    return by_seat
+
+
+def luck_of_hands(round: Round) -> dict[int, float]:
+    """The part of ``luck`` that was paid out in this round."""
     return _Reckoning(round).run()
+
+
+def _luck_of_shoe(round: Round) -> float:
+    """What the cards that this round used up are worth to the shoe's later rounds, in bets.
+
+    A round of small cards leaves a rich shoe, which is luck too. The mean of the cards left is as
+    likely to rise as to fall with each one dealt, so this has mean zero wherever the round stops.
+    """
+    _, counts, dealt = behind_the_scenes(round)
+    left = sum(counts)
+    rounds_ahead = (left - round.rules.reshuffle_below) / (_CARDS_A_HAND * (len(round.bets) + 1))
+    if rounds_ahead <= 0.5:
+        return 0
+    gone = [
+        RICHNESS[card.value - 1] for card in dealt[: left - 1]
+    ]  # one card must stay, for a mean
+    total: float = sum(map(mul, counts, RICHNESS))
+    return (rounds_ahead - 0.5) * ((total - sum(gone)) / (left - len(gone)) - total / left)
 
 
 class _Reckoning:

@@ -18,6 +18,10 @@ from upcard.game.rules import Rules
 #: Ten values: after an ace, after a 2, and so on up to a ten-valued card.
 Row = tuple[float, ...]
 
+#: The mean of these over a shoe's cards is about how much a round from it is worth, over a round
+#: from a new shoe. Each is 51 times what one deck loses with that card gone, by the solver.
+RICHNESS: Row = (0.31, -0.19, -0.22, -0.28, -0.35, -0.23, -0.14, 0.0, 0.09, 0.26)
+
 _CARDS = [card_of(value) for value in range(1, 11)]
 _DECK = full_shoe(1)
 

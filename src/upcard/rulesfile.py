@@ -62,11 +62,16 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
 _AS_TYPED = str.maketrans("“”‘’–\u00a0", "\"\"''- ")
 
 
+def as_typed(value: object) -> str:
+    """A rule's value as ``--set`` takes it: ``true``, ``none``, ``3:2``."""
+    return str(value).lower()
+
+
 def rules_as_toml(rules: Rules) -> str:
     """A rules file that gives exactly these rules."""
     lines = [f"version = {VERSION}"]
     for key, value in rules.as_dict().items():
-        text = str(value).lower()
+        text = as_typed(value)
         lines.append(f"{key} = {text}" if isinstance(value, int) else f'{key} = "{text}"')
     return "\n".join(lines) + "\n"
 

@@ -86,6 +86,9 @@ def replay(
 
     The cards are the record's own, unless ``deal`` opens the round at a real table.
     """
+    places = [seat.seat for seat in recorded.seats]
+    if not places or places != [seat for seat in range(rules.seats) if seat in places]:
+        raise HistoryError(f"The seats {quote(places)} are not seats of this table, in order.")
     round = deal(recorded) if deal else _deal_as_recorded(rules, recorded)
     moves = {seat.seat: iter(seat.moves) for seat in recorded.seats}
     while decision := round.pending:
@@ -101,9 +104,6 @@ def replay(
 
 
 def _deal_as_recorded(rules: Rules, recorded: RoundRecord) -> Round:
-    places = [seat.seat for seat in recorded.seats]
-    if not places or places != [seat for seat in range(rules.seats) if seat in places]:
-        raise HistoryError(f"The seats {quote(places)} are not seats of this table, in order.")
     chips, bets = [0] * rules.seats, {}
     for seat in recorded.seats:
         chips[seat.seat] = seat.before

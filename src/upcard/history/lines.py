@@ -46,6 +46,7 @@ class _AnyVersion(Struct):
 
 Line = Header | RoundRecord | SeedShown | Unreadable
 
+_OPENING = '{"type":"upcard-history"'
 _decode = msgspec.json.Decoder(Header | RoundRecord | SeedShown).decode
 
 
@@ -71,10 +72,18 @@ def read_lines(path: Path) -> Iterator[tuple[int, Line]]:
     opened = False
     for number, text in read_text_lines(path):
         line = decode(text, path)
-        if not opened and not isinstance(line, Header) and not _begins_a_header(text):
+        opened = opened or isinstance(line, Header) or text.startswith(_OPENING)
+        # A crash can leave as little as "{" of the first header, but so begins much other JSON.
+        if not opened and not _OPENING.startswith(text):
             raise HistoryError(f"{path} is not an upcard history: line {number} is no header.")
-        opened = True
         yield number, line
+
+
+def check_is_history(path: Path) -> None:
+    """Read as far as the first header, to refuse a file of another kind or a later version."""
+    for _, line in read_lines(path):
+        if isinstance(line, Header):
+            return
 
 
 def decode(text: str, path: Path) -> Line:
@@ -100,8 +109,3 @@ def _check_version(text: str, path: Path) -> None:
             f"{path} was written by a newer upcard (history version {header.version};"
             f" this one reads up to {VERSION}). Upgrade upcard to use it."
         )
-
-
-def _begins_a_header(text: str) -> bool:
-    opening = '{"type":"upcard-history"'
-    return opening.startswith(text[: len(opening)])

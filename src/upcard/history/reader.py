@@ -2,11 +2,12 @@
 
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
+from operator import sub
 from pathlib import Path
 
 from msgspec import Struct
 
-from upcard.game.cards import Card, Counts
+from upcard.game.cards import Card, Counts, count_values, full_shoe
 from upcard.game.errors import HistoryError, UpcardError, quote
 from upcard.game.events import Shuffled
 from upcard.game.record import RoundRecord, replay
@@ -15,7 +16,15 @@ from upcard.game.rules import Rules
 from upcard.game.shuffles import derive_seed, seed_hash
 from upcard.game.table import Table
 from upcard.game.unseen import Unseen
-from upcard.history.lines import Header, SeedShown, Unreadable, decode, read_lines, read_text_lines
+from upcard.history.lines import (
+    Header,
+    SeedShown,
+    Unreadable,
+    check_is_history,
+    decode,
+    read_lines,
+    read_text_lines,
+)
 
 # Games and tables that are followed at once. Forgetting the oldest keeps memory flat.
 _FOLLOWED = 4096
@@ -25,10 +34,12 @@ class Replayed(Struct, frozen=True):
     """A round that adds up."""
 
     line: int
+    place: int  #: counts the file's rounds from 1, as ``upcard replay --round`` does
     record: RoundRecord
     round: Round
     unseen: Counts  #: what the players had not seen before the deal
     verified: bool  #: its cards are the ones that the game's published seed deals
+    promised: bool  #: its game has committed to a seed that the file does not show
 
 
 class Fault(Struct, frozen=True):
@@ -37,49 +48,60 @@ class Fault(Struct, frozen=True):
     line: int
     message: str
     cut: bool = False
+    place: int | None = None  #: of the round on that line, if it holds one
 
 
 class _Game(Struct):
     rules: Rules
     seed: int | None
+    promised: bool
 
 
 class _Followed:
-    """One table, followed from round to round to catch gaps and cards dealt twice."""
+    """One table, followed from round to round to catch gaps and cards that come or go."""
 
     def __init__(self, game: _Game, first: RoundRecord) -> None:
-        self.rules = game.rules
+        self.rules, self.promised = game.rules, game.promised
         self.number = first.number - 1
+        self.full = full_shoe(game.rules.decks)
+        # A table met in mid-game is taken at its word, within what a shoe can hold.
+        self.left = self.full if first.number == 1 else tuple(map(min, first.left, self.full))
         self.unseen = Unseen(game.rules, first.left)
         self.dealt: Counter[Card] = Counter()
         self.table = None
         if game.seed is not None and first.number == 1:
             self.table = Table(game.rules, seed=derive_seed(game.seed, first.table))
 
-    def play(self, line: int, recorded: RoundRecord) -> Replayed:
+    def play(self, line: int, place: int, recorded: RoundRecord) -> Replayed:
+        if recorded.left != self.left:
+            raise HistoryError(
+                f"It records {list(recorded.left)} as left in the shoe,"
+                f" but the rounds before it leave {list(self.left)}."
+            )
         unseen = self.unseen.counts
         round = replay(self.rules, recorded, self._deal if self.table else None)
         self.number = recorded.number
         self.unseen.see(round.events)
-        self._check_copies(round)
-        return Replayed(line, recorded, round, unseen, verified=self.table is not None)
+        self._follow_shoe(round)
+        return Replayed(line, place, recorded, round, unseen, self.table is not None, self.promised)
 
     def _deal(self, recorded: RoundRecord) -> Round:
         assert self.table
         return deal_again(self.table, recorded)
 
-    def _check_copies(self, round: Round) -> None:
+    def _follow_shoe(self, round: Round) -> None:
         dealt = behind_the_scenes(round)[2]
         shuffles = [event.mid_round for event in round.events if type(event) is Shuffled]
         if True in shuffles:  # the discards came back, so only this round's cards are gone
-            self.dealt = Counter(dealt)
+            self.dealt, self.left = Counter(dealt), self.full
         else:
             self.dealt.update(dealt)
             for card in dealt:
                 if self.dealt[card] > self.rules.decks:
                     raise HistoryError(f"{card} is dealt more often than the shoe holds it.")
+        self.left = tuple(map(sub, self.left, count_values(dealt)))
         if False in shuffles:
-            self.dealt.clear()
+            self.dealt, self.left = Counter(), self.full
 
 
 def deal_again(table: Table, recorded: RoundRecord) -> Round:
@@ -95,14 +117,17 @@ def read_history(path: Path) -> Iterator[Replayed | Fault]:
     games: OrderedDict[str, _Game] = OrderedDict()
     tables: OrderedDict[tuple[str, str], _Followed] = OrderedDict()
     promised: set[str] = set()
+    number = place = 0
     for number, line in read_lines(path):
         try:
             match line:
                 case RoundRecord():
-                    yield from _replay(number, line, games, tables)
+                    place += 1
+                    yield from _replay(number, place, line, games, tables)
                 case Header(seed_hash=promise):
                     rules = Rules().replace(**line.rules)
-                    games[line.game] = _Game(rules, seeds.get(promise or ""))
+                    seed = seeds.get(promise or "")
+                    games[line.game] = _Game(rules, seed, bool(promise) and seed is None)
                     promised.update([promise] if promise else [])
                 case SeedShown(seed=seed) if _hash_of(seed) not in promised:
                     yield Fault(number, "This seed does not match the hash given at the start.")
@@ -115,29 +140,33 @@ def read_history(path: Path) -> Iterator[Replayed | Fault]:
         for followed in (games, tables):
             if len(followed) > _FOLLOWED:
                 followed.popitem(last=False)
+    if not number:
+        raise HistoryError(f"{path} is not an upcard history: it is empty.")
 
 
 def _replay(
     line: int,
+    place: int,
     recorded: RoundRecord,
     games: OrderedDict[str, _Game],
     tables: OrderedDict[tuple[str, str], _Followed],
 ) -> Iterator[Replayed | Fault]:
     game = games.get(recorded.game)
     if game is None:
-        yield Fault(line, f"No header gives the rules of game {quote(recorded.game)}.")
+        yield Fault(line, f"No header gives the rules of game {quote(recorded.game)}.", place=place)
         return
     games.move_to_end(recorded.game)
     key = recorded.game, recorded.table
     table = tables.pop(key, None)
     if table and recorded.number != table.number + 1:
-        yield Fault(line, f"Round {recorded.number:,} follows round {table.number:,}.")
+        gap = f"At its table it is number {recorded.number:,}, but follows number {table.number:,}."
+        yield Fault(line, f"Round {place:,} is out of order. {gap}", place=place)
         table = None
     table = table or _Followed(game, recorded)
     try:
-        replayed = table.play(line, recorded)
+        replayed = table.play(line, place, recorded)
     except UpcardError as error:
-        yield Fault(line, f"Round {recorded.number:,} does not add up. {error}")
+        yield Fault(line, f"Round {place:,} does not add up. {error}", place=place)
     else:
         tables[key] = table
         yield replayed
@@ -147,7 +176,7 @@ def _seeds_shown(path: Path) -> dict[str, int]:
     """Seeds come last in a file but are needed first, so they take a quick pass of their own."""
     seeds = {}
     if path.is_file():  # a pipe can be read only once
-        next(read_lines(path), None)
+        check_is_history(path)
         for _, text in read_text_lines(path):
             line = decode(text, path) if '"seed"' in text else None
             if isinstance(line, SeedShown) and (promise := _hash_of(line.seed)):

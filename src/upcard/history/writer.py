@@ -13,7 +13,7 @@ from upcard.game.errors import HistoryError
 from upcard.game.record import RoundRecord, record
 from upcard.game.round import Round
 from upcard.game.rules import Rules
-from upcard.history.lines import VERSION, Header, SeedShown, read_lines
+from upcard.history.lines import VERSION, Header, SeedShown, check_is_history
 
 _encode = msgspec.json.Encoder().encode_lines
 
@@ -86,7 +86,7 @@ def _check_and_find_cut(path: Path) -> bool:
     """Refuse to add to a file that is no history of ours; say whether it stops in mid-line."""
     if not path.is_file() or not path.stat().st_size:
         return False
-    next(read_lines(path), None)
+    check_is_history(path)
     with path.open("rb") as file:
         if encoding_of(file.read(4)) != "utf-8-sig":
             raise HistoryError(f"Cannot add to {path} unless it is saved as UTF-8.")

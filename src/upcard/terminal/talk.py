@@ -30,7 +30,7 @@ class Talk:
     def __init__(self) -> None:
         self._typed, self._shown = _is_terminal(sys.stdin), _is_terminal(sys.stdout)
         capable = self._shown and os.environ.get("TERM") != "dumb"
-        #: a person is there, so there may be pauses and questions that recorded keys know nothing of
+        #: a person is there, so there may be pauses and questions that recorded keys lack
         self.live = self._typed and self._shown
         self.can_draw_screens = self.live and capable
         self.colour = capable and not os.environ.get("NO_COLOR")
@@ -100,6 +100,10 @@ class Talk:
         """Wait for Enter, if there is a person to press it."""
         if self.live:
             self.read(self.paint(prompt, dim=True))
+
+
+def colour_of_net(net: int) -> str | None:
+    return "green" if net > 0 else "red" if net < 0 else None
 
 
 def whole_number(answer: str, low: int, high: int) -> int:

@@ -1,0 +1,94 @@
+"""``upcard replay``: a history, run back through the engine."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from upcard.cli._options import FILE, Whole, json_option
+from upcard.game.errors import UpcardError
+from upcard.text import counted, printable
+
+if TYPE_CHECKING:
+    from upcard.history.reader import Fault, Replayed
+    from upcard.terminal.replay import Audit
+
+
+@click.command("replay")
+@click.argument("file", type=FILE)
+@click.option(
+    "--round", "wanted", type=Whole(1, 10**16), help="Only the file's Nth round, counting from 1."
+)
+@click.option("--quiet", "-q", is_flag=True, help="Only the verdict, without the rounds.")
+@json_option
+def command(file: Path, wanted: int | None, quiet: bool, as_json: bool) -> int:
+    """Show the rounds of a history, and check that they add up.
+
+    Where a contest has published its seed, every card is checked against it.
+    The exit status is 0 if all adds up, 1 if something does not, and 2 if FILE is no history.
+
+    \b
+    Examples:
+      upcard replay games.jsonl
+      upcard replay games.jsonl --round 12
+      upcard replay contest.jsonl --quiet
+    """
+    from upcard.history.reader import Fault, read_history
+    from upcard.terminal.replay import Audit, show_round
+    from upcard.terminal.talk import Talk
+
+    items = read_history(file)
+    audit, talk = Audit(), Talk()
+
+    def rounds_to_show() -> Iterator["Replayed"]:
+        for item in audit.count(_only(wanted, items, file) if wanted else items):
+            if isinstance(item, Fault):
+                kind = "Warning" if item.cut else "Fault"
+                click.echo(
+                    printable(f"{kind}: {file}, line {item.line:,}: {item.message}"), err=True
+                )
+            elif not quiet:
+                yield item
+
+    if as_json:
+        _stream_json(rounds_to_show(), audit)
+    else:
+        for replayed in rounds_to_show():
+            show_round(talk, replayed)
+        audit.show(talk)
+    return 1 if audit.faults else 0
+
+
+def _only(
+    wanted: int, items: Iterator["Replayed | Fault"], file: Path
+) -> Iterator["Replayed | Fault"]:
+    """What is found about one round. The rounds before it are replayed too, for their cards."""
+    last = 0
+    for item in items:
+        last = item.place or last
+        if last > wanted:
+            return
+        if item.place == wanted:
+            yield item
+    if last < wanted:
+        raise UpcardError(f"{file} has {counted(last, 'round')}, so there is no round {wanted:,}.")
+
+
+def _stream_json(rounds: Iterator["Replayed"], audit: "Audit") -> None:
+    """One object, written a round at a time so that memory stays flat."""
+    import json
+
+    from upcard.terminal.replay import round_as_json
+
+    first = list(islice(rounds, 1))  # a file that is no history is refused before any output
+    click.echo('{"rounds": [', nl=False)
+    try:
+        for written, replayed in enumerate(chain(first, rounds)):
+            click.echo(", " * bool(written) + json.dumps(round_as_json(replayed)), nl=False)
+    except UpcardError:
+        audit.faults += 1
+        raise
+    finally:
+        click.echo("], " + json.dumps(audit.as_json()).removeprefix("{"))

@@ -1,0 +1,64 @@
+"""``upcard rules``: the presets side by side, or one set of rules in full."""
+
+import click
+
+from upcard.cli._options import complete_presets, json_option, print_json, set_option
+from upcard.game.errors import UpcardError
+from upcard.game.rules import KEYS, PRESETS
+from upcard.rulesfile import as_typed, load_rules, rules_as_toml
+from upcard.terminal.house_rules import MEANINGS, house_rules
+from upcard.terminal.talk import Talk
+
+
+@click.command("rules")
+@click.argument("name", required=False, shell_complete=complete_presets)
+@click.option(
+    "--rules",
+    "source",
+    metavar="PRESET|FILE",
+    shell_complete=complete_presets,
+    help="The same as NAME.",
+)
+@set_option
+@click.option("--toml", "as_toml", is_flag=True, help="Print a rules file, to save and edit.")
+@json_option
+def command(
+    name: str | None, source: str | None, settings: tuple[str, ...], as_toml: bool, as_json: bool
+) -> None:
+    """List the presets, or print the rules of a preset or a file.
+
+    NAME is a preset or a TOML file. Without it, --set, --toml and --json start from vegas.
+
+    \b
+    Examples:
+      upcard rules
+      upcard rules european
+      upcard rules vegas --set decks=2 --toml > mine.toml
+      upcard rules mine.toml --json
+    """
+    if name and source:
+        raise UpcardError("Name the rules once: as NAME or with --rules, but not both.")
+    if as_toml and as_json:
+        raise UpcardError("Choose one of --toml and --json.")
+    rules, talk = load_rules(name or source or "vegas", settings), Talk()
+    if as_json:
+        print_json(rules)
+    elif as_toml:
+        click.echo(rules_as_toml(rules), nl=False)
+    elif name or source or settings:
+        talk.say(house_rules(rules))
+        talk.write()
+        for key, value in rules.as_dict().items():
+            talk.write(f"{key:20}{as_typed(value):9} {talk.paint(MEANINGS[key], dim=True)}")
+    else:
+        _compare_presets(talk)
+
+
+def _compare_presets(talk: Talk) -> None:
+    talk.write(talk.paint(" " * 20 + "".join(f"{name:>10}" for name in PRESETS), bold=True))
+    for key in KEYS:
+        values = (as_typed(getattr(rules, key)) for rules in PRESETS.values())
+        talk.write(f"{key:20}" + "".join(f"{value:>10}" for value in values))
+    talk.write()
+    talk.say("Choose a preset with --rules NAME, and change a rule with --set KEY=VALUE.")
+    talk.say("'upcard rules NAME' says what each rule means.")

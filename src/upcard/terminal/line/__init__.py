@@ -1,0 +1,42 @@
+"""The games that are played line by line: a text menu, and drawn cards."""
+
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from upcard.game.rules import Rules
+from upcard.game.shuffles import secret_seed
+from upcard.history.writer import HistoryWriter
+from upcard.terminal.line.aids import Aid
+from upcard.terminal.line.game import Game
+from upcard.terminal.line.narrator import Illustrator, Narrator
+from upcard.terminal.line.styles import LARGEST_SEED, play_from_menu, play_with_drawn_cards
+from upcard.terminal.talk import Leave, Talk
+
+_STYLES = {"plain": (Narrator, play_from_menu), "cards": (Illustrator, play_with_drawn_cards)}
+
+
+def play(
+    talk: Talk,
+    style: str,
+    rules: Rules,
+    *,
+    seed: int | None,
+    stack: str,
+    chips: int | None,
+    history: Path | None,
+    coach: bool,
+    exact: bool,
+    count: str,
+) -> None:
+    """Play until the player leaves. However that happens, there is a summary."""
+    narrator, loop = _STYLES[style]
+    with ExitStack() as leaving:
+        writer = leaving.enter_context(HistoryWriter(history, rules, "play")) if history else None
+        aids: list[Aid] = []
+        game = Game(talk, narrator(talk, rules), writer, aids)
+        # A seed that is picked is one that the menu's new game takes too.
+        seed = secret_seed() % (LARGEST_SEED + 1) if seed is None else seed
+        game.begin(chips or rules.chips, seed, stack)
+        leaving.callback(game.sum_up)
+        with suppress(Leave, KeyboardInterrupt):
+            loop(game)

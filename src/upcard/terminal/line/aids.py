@@ -1,0 +1,24 @@
+"""What may look over a player's shoulder in a line game: the coach, and the count."""
+
+from collections.abc import Callable
+
+from upcard.game.cards import Counts
+from upcard.game.events import Decision
+from upcard.game.moves import Move
+
+
+class Aid:
+    """It is told only what the player can see. By default it keeps quiet."""
+
+    def before_bet(self, unseen: Counts) -> None:
+        pass
+
+    def before_move(self, decision: Decision, unseen: Counts) -> dict[str, Callable[[], None]]:
+        """Returns the answers that it takes in place of a move, each with what it does."""
+        return {}
+
+    def after_move(self, decision: Decision, move: Move, unseen: Counts) -> None:
+        pass
+
+    def sum_up(self) -> None:
+        pass

@@ -1,0 +1,140 @@
+"""Telling a round to its one player, from the public events alone."""
+
+from collections.abc import Iterable
+
+from upcard.game.cards import Card
+from upcard.game.events import (
+    BetPlaced,
+    CardDealt,
+    DealerDrew,
+    Event,
+    HandSettled,
+    HandSplit,
+    HoleDealt,
+    HoleRevealed,
+    InsuranceSettled,
+    Moved,
+    Peeked,
+    Shuffled,
+    UpcardDealt,
+)
+from upcard.game.hands import Hand
+from upcard.game.moves import Move, dealer_draws
+from upcard.game.payouts import Outcome, is_blackjack
+from upcard.game.rules import Rules
+from upcard.terminal.pictures import draw_cards, name_cards
+from upcard.terminal.talk import Talk, colour_of_net
+from upcard.text import counted
+
+
+class Narrator:
+    """Tells it in plain lines, with cards written as ``10H``."""
+
+    def __init__(self, talk: Talk, rules: Rules) -> None:
+        self.talk, self.rules = talk, rules
+        self._dealer = self._mine = Hand()
+        self._hands = 0  # none until the deal is over
+
+    def tell(self, events: Iterable[Event]) -> None:
+        say = self.talk.say
+        for event in events:
+            match event:
+                case BetPlaced():
+                    self._hands = 0
+                case UpcardDealt(hand=hand):
+                    self._dealer = hand
+                case CardDealt(hand=hand) if not self._hands:
+                    self._mine = hand
+                case HoleDealt():
+                    self._hands = 1
+                    self.talk.write()
+                    self.show_upcard(self._dealer.cards[0])
+                    self.show_hand("You", self._mine)
+                case Peeked(blackjack=blackjack):
+                    say(f"The dealer peeks, and has {'' if blackjack else 'no '}blackjack.")
+                case Moved(move=move, paid=paid) if paid:
+                    verb = "take insurance" if move is Move.INSURE else move
+                    say(f"You {verb}, staking {paid:,} more.")
+                case HandSplit():
+                    self._hands += 1
+                case CardDealt(index=index, card=card, hand=hand):
+                    who = (
+                        f"Hand {index + 1} of {self._hands} draws"
+                        if hand.from_split
+                        else "You draw"
+                    )
+                    self.show_hand(f"{who} {self.name(card)}", hand)
+                case HoleRevealed(card=card, hand=hand):
+                    self._dealer_shows(f"Dealer turns over {self.name(card)}", hand)
+                case DealerDrew(card=card, hand=hand):
+                    self.step("Press Enter for the dealer's next card.")
+                    self._dealer_shows(f"Dealer draws {self.name(card)}", hand)
+                case InsuranceSettled(net=net):
+                    self._result("Insurance pays" if net > 0 else "The insurance is lost", net)
+                case HandSettled():
+                    which = f"Hand {event.index + 1}: " if self._hands > 1 else ""
+                    self._result(which + self._why(event), event.net)
+                case Shuffled(mid_round=True):
+                    say("The shoe has run out, so the dealer shuffles in mid-round.", fg="cyan")
+
+    def name(self, *cards: Card) -> str:
+        return name_cards(self.talk, cards, symbols=False)
+
+    def show_upcard(self, upcard: Card) -> None:
+        self.talk.write(f"Dealer: {self.name(upcard)} ??")
+
+    def show_hand(self, caption: str, hand: Hand) -> None:
+        self.talk.write(f"{caption}: {self.name(*hand.cards)} ({self._total(hand)})")
+
+    def step(self, prompt: str) -> None:
+        """A moment of suspense, which the plain game does without."""
+
+    def _dealer_shows(self, caption: str, hand: Hand) -> None:
+        self._dealer = hand
+        self.show_hand(caption, hand)
+        if hand.bust:
+            self.talk.say("The dealer busts.")
+        elif not dealer_draws(self.rules, hand) and not is_blackjack(self.rules, hand):
+            self.talk.say(f"The dealer stands on {hand.label}.")
+
+    def _total(self, hand: Hand) -> str:
+        return "blackjack" if is_blackjack(self.rules, hand) else hand.label
+
+    def _why(self, settled: HandSettled) -> str:
+        if settled.outcome is Outcome.SURRENDER:
+            return "Surrendered"
+        if settled.outcome is Outcome.BUST:
+            return f"Bust with {settled.hand.total}"
+        if settled.outcome is Outcome.BLACKJACK:
+            return f"Blackjack pays {self.rules.blackjack_pays}"
+        mine, theirs = (self._total(h).removeprefix("soft ") for h in (settled.hand, self._dealer))
+        return f"{mine} against {'a bust' if self._dealer.bust else theirs}".capitalize()
+
+    def _result(self, why: str, net: int) -> None:
+        amount = counted(abs(net), "chip")
+        result = (
+            f"You {'win' if net > 0 else 'lose'} {amount}" if net else "Push: your stake is back"
+        )
+        self.talk.say(f"{why}. {result}.", fg=colour_of_net(net), bold=True)
+
+
+class Illustrator(Narrator):
+    """Tells it with drawn cards. Only a hand that has changed is drawn again."""
+
+    def name(self, *cards: Card) -> str:
+        return name_cards(self.talk, cards)
+
+    def show_upcard(self, upcard: Card) -> None:
+        self.talk.write("Dealer")
+        draw_cards(self.talk, [upcard, None])
+
+    def show_hand(self, caption: str, hand: Hand) -> None:
+        total = self.talk.paint(self._total(hand), bold=True)
+        # By now the dealer's cards may have scrolled away.
+        drawn_to = hand.stake and hand is not self._mine and not hand.bust
+        against = f" against {self.name(*self._dealer.cards)}" if drawn_to else ""
+        self.talk.write(f"\n{caption}: {total}{against}")
+        draw_cards(self.talk, hand.cards)
+
+    def step(self, prompt: str) -> None:
+        self.talk.pause(prompt)

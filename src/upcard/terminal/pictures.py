@@ -1,0 +1,72 @@
+"""Cards in text characters: named in a sentence, or drawn side by side."""
+
+from collections.abc import Iterable, Sequence
+
+from upcard.game.cards import SUIT_SYMBOLS, Card
+from upcard.terminal.talk import Talk
+
+_INSIDE = 7  # columns between a card's edges
+_GAP = " "
+
+# The three rows between the corners. A * stands for the suit.
+_PIPS = {
+    "A": ("", "*", ""),
+    "2": ("*", "", "*"),
+    "3": ("*", "*", "*"),
+    "4": ("*   *", "", "*   *"),
+    "5": ("*   *", "*", "*   *"),
+    "6": ("*   *", "*   *", "*   *"),
+    "7": ("*   *", "* * *", "*   *"),
+    "8": ("* * *", "*   *", "* * *"),
+    "9": ("* * *", "* * *", "* * *"),
+    "10": ("* * *", "* * * *", "* * *"),
+}
+_COURT = ("┌───┐", "│ * │", "└───┘")
+_IN_ASCII = str.maketrans("╭╮╰╯─│░", "..''-|#")
+
+# Numbers in the 256-colour palette, which a terminal's theme does not change.
+_PAPER, _RED, _BLACK, _BLUE = 231, 160, 16, 25
+
+
+def name_cards(talk: Talk, cards: Iterable[Card], symbols: bool = True) -> str:
+    """``10♥ A♠``, or ``10H AS`` where there are no symbols."""
+    return " ".join(
+        talk.paint(card.rank + _suit(card, symbols and talk.symbols), fg="red")
+        if _is_red(card)
+        else card.rank + _suit(card, symbols and talk.symbols)
+        for card in cards
+    )
+
+
+def draw_cards(talk: Talk, cards: Sequence[Card | None]) -> None:
+    """Draw cards in rows that fit the terminal. ``None`` is a card lying face down."""
+    across = max(1, (talk.width + len(_GAP)) // (_INSIDE + 2 + len(_GAP)))
+    for first in range(0, len(cards), across):
+        pictures = [_picture(talk, card) for card in cards[first : first + across]]
+        talk.write("\n".join(map(_GAP.join, zip(*pictures, strict=True))))
+
+
+def _picture(talk: Talk, card: Card | None) -> list[str]:
+    if card is None:
+        rows, ink = ["░" * _INSIDE] * 5, _BLUE
+    else:
+        rows, ink = _face(card, talk.symbols), _RED if _is_red(card) else _BLACK
+    edge = "─" * _INSIDE
+    lines = [f"╭{edge}╮", *(f"│{row}│" for row in rows), f"╰{edge}╯"]
+    if not talk.symbols:
+        lines = [line.translate(_IN_ASCII) for line in lines]
+    return [talk.paint(line, fg=ink, bg=_PAPER) for line in lines]
+
+
+def _face(card: Card, symbols: bool) -> list[str]:
+    pips = _PIPS.get(card.rank, _COURT) if symbols else _PIPS["A"]  # letters make poor pips
+    middle = (row.replace("*", _suit(card, symbols)).center(_INSIDE) for row in pips)
+    return [card.rank.ljust(_INSIDE), *middle, card.rank.rjust(_INSIDE)]
+
+
+def _suit(card: Card, symbols: bool) -> str:
+    return SUIT_SYMBOLS[card.suit] if symbols else card.suit
+
+
+def _is_red(card: Card) -> bool:
+    return card.suit in "HD"

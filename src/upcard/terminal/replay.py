@@ -1,0 +1,121 @@
+"""Showing a history: each round in a few lines or as JSON, then whether it all adds up."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from upcard.game.cards import write_cards
+from upcard.game.events import HandSettled, InsuranceSettled, Shuffled
+from upcard.game.hands import Hand
+from upcard.history.reader import Fault, Replayed
+from upcard.terminal.talk import Talk, colour_of_net
+from upcard.text import counted, printable, signed
+
+_LONGEST_NAME = 24
+
+
+class Audit:
+    """What reading a history has found so far."""
+
+    def __init__(self) -> None:
+        self.rounds = self.verified = self.promised = self.faults = self.cut = 0
+
+    def count(self, items: Iterable[Replayed | Fault]) -> Iterator[Replayed | Fault]:
+        for item in items:
+            if isinstance(item, Replayed):
+                self.rounds += 1
+                self.verified += item.verified
+                self.promised += item.promised
+            elif item.cut:
+                self.cut += 1
+            else:
+                self.faults += 1
+            yield item
+
+    def as_json(self) -> dict[str, int]:
+        return {
+            "replayed": self.rounds,
+            "faults": self.faults,
+            "cut": self.cut,
+            "verified": self.verified,
+            "promised": self.promised,
+        }
+
+    def show(self, talk: Talk) -> None:
+        rounds = f"{counted(self.rounds, 'round')} {'adds' if self.rounds == 1 else 'add'} up"
+        if self.faults:
+            talk.say(f"Found {counted(self.faults, 'fault')}; {rounds}.", fg="red", bold=True)
+        elif self.rounds:
+            talk.say(f"{rounds}.", fg="green", bold=True)
+        else:
+            talk.say("There are no rounds in it yet.")
+        if self.verified:
+            talk.say(
+                f"Verified card by card against the published seed: {self.verified:,}"
+                f" of {counted(self.rounds, 'round')}."
+            )
+        if self.promised:
+            talk.say(
+                f"The seed behind {counted(self.promised, 'round')} is promised but not shown yet,"
+                " so the shuffles cannot be verified."
+            )
+
+
+def round_as_json(replayed: Replayed) -> dict[str, Any]:
+    record = replayed.record
+    return {
+        "round": replayed.place,
+        "game": record.game,
+        "table": record.table,
+        "dealer": record.dealer.split(),
+        "seats": [
+            {
+                "name": seat.name,
+                "seat": seat.seat,
+                "bet": seat.bet,
+                "moves": seat.moves,
+                "hands": [{"cards": h.cards.split(), "stake": h.stake} for h in seat.hands],
+                "net": seat.net,
+                "chips": seat.chips,
+            }
+            for seat in record.seats
+        ],
+        "verified": replayed.verified,
+    }
+
+
+def show_round(talk: Talk, replayed: Replayed) -> None:
+    record, round = replayed.record, replayed.round
+    names = {seat.seat: _short(seat.name) for seat in record.seats}
+    margin = max(len("Dealer"), *map(len, names.values()))
+
+    def row(name: str, text: str) -> str:
+        return f"  {name:{margin}}  {text}"
+
+    def result(text: str, outcome: str, net: int) -> str:
+        said = f"{outcome} {signed(net)}" if net else outcome
+        return row("", f"{text:30} {talk.paint(said, fg=colour_of_net(net))}")
+
+    where = f"game {_short(record.game)}" + f", table {_short(record.table)}" * bool(record.table)
+    lines = [talk.paint(f"Round {replayed.place:,}", bold=True) + f"  ({where})"]
+    hole = " ??" if len(round.dealer.cards) == 1 else f" ({round.dealer.label})"
+    lines.append(row("Dealer", record.dealer + hole))
+    for seat in record.seats:
+        story = ", ".join([f"bet {seat.bet:,}", *seat.moves])
+        lines.append(row(names[seat.seat], f"{story}; now {counted(seat.chips, 'chip')}"))
+        for event in round.events:
+            if type(event) is HandSettled and event.seat == seat.seat:
+                lines.append(result(_written(event.hand), event.outcome, event.net))
+            elif type(event) is InsuranceSettled and event.seat == seat.seat:
+                lines.append(result("insurance", "win" if event.net > 0 else "lose", event.net))
+    if any(type(event) is Shuffled and event.mid_round for event in round.events):
+        lines.append("  The shoe ran out in this round, and the discards were shuffled.")
+    talk.write("\n".join(lines) + "\n")
+
+
+def _written(hand: Hand) -> str:
+    return f"{write_cards(hand.cards)} ({hand.label})"
+
+
+def _short(name: str) -> str:
+    text = printable(name)
+    return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 3] + "..."

@@ -1,0 +1,136 @@
+"""A player's mistakes, ranked by what they cost in all: how often, times how much."""
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct, structs
+
+from upcard.game.cards import Counts, write_cards
+from upcard.game.events import Moved
+from upcard.game.moves import DOUBLE, Move
+from upcard.game.round import Round
+from upcard.game.unseen import Unseen
+from upcard.skill.coach import Coach, situation_of
+from upcard.solver.strategy import Chart, Situation
+from upcard.text import counted, percent
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+class Mistake(Struct, frozen=True):
+    """One wrong answer to one situation, with all its repeats."""
+
+    situation: Situation | None  #: None for the offer of insurance
+    played: Move
+    right: Move  #: the same as ``played`` for a double that was too small
+    times: int
+    cost: float  #: in chips, in all
+    round: int  #: where it was first made
+    cards: str  #: the hand there
+
+    @property
+    def label(self) -> str:
+        return str(self.situation or "insurance")
+
+    @property
+    def did(self) -> str:
+        return "double for less" if self.played is self.right else str(self.played)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "situation": self.label,
+            "played": self.did,
+            "right": str(self.right),
+            "times": self.times,
+            "cost": self.cost,
+            "example": {"round": self.round, "cards": self.cards},
+        }
+
+
+class Mistakes:
+    """A tally of one player's mistakes under one set of rules. It can be pickled."""
+
+    def __init__(self, chart: Chart) -> None:
+        self.chart = chart
+        self.decisions = 0
+        self._found: dict[tuple[Situation | None, Move, Move], Mistake] = {}
+
+    def add_round(self, round: Round, seat: int, where: int, unseen: Counts | None = None) -> None:
+        """Judge a seat's moves. ``where`` is the round's place in its history, from 1.
+
+        Given the cards that were ``unseen`` before the deal, it judges by them, not by the chart.
+        """
+        if unseen:
+            counter = Unseen(round.rules, unseen)
+            for event in round.events:
+                if type(event) is Moved and event.decision.seat == seat:
+                    self.decisions += 1
+                    self._judge(round, event, where, counter.counts)
+                counter.see([event])
+            return
+        for event in round.events:
+            if type(event) is Moved and (decision := event.decision).seat == seat:
+                self.decisions += 1
+                by_chart = self.chart.move(decision.hand, decision.upcard, decision.legal)
+                # Most moves are right, and need no values.
+                for_less = event.move is DOUBLE and event.paid < decision.hand.stake
+                if event.move is not by_chart or for_less:
+                    self._judge(round, event, where, None)
+
+    def merge(self, other: "Mistakes", offset: int = 0) -> None:
+        """Take in another tally, whose rounds come ``offset`` later in the history than it says."""
+        self.decisions += other.decisions
+        for mistake in other._found.values():
+            self._add(structs.replace(mistake, round=mistake.round + offset))
+
+    def costliest(self, n: int | None = None) -> list[Mistake]:
+        return sorted(self._found.values(), key=lambda m: (-m.cost, m.round))[:n]
+
+    @property
+    def times(self) -> int:
+        return sum(mistake.times for mistake in self._found.values())
+
+    @property
+    def cost(self) -> float:
+        return sum(mistake.cost for mistake in self._found.values())
+
+    @property
+    def summary(self) -> str:
+        decisions = counted(self.decisions, "decision")
+        if not self.times:
+            return f"No mistakes in {decisions}."
+        right = percent(int(1000 * (1 - self.times / self.decisions)) / 1000, 1)  # never 100.0%
+        return (
+            f"{counted(self.times, 'mistake')} in {decisions} ({right} right)"
+            f" cost {self.cost:,.2f} chips."
+        )
+
+    def table(self, n: int = 5, replayable: bool = True) -> "RenderableType":
+        """The costliest ``n`` for a terminal. With no history to replay, examples are cards."""
+        from rich import box
+        from rich.table import Table
+
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for title in ("Situation", "Played", "Right"):
+            table.add_column(title)
+        for title in ("Times", "Chips lost"):
+            table.add_column(title, justify="right", no_wrap=True)
+        table.add_column("Example")
+        for m in self.costliest(n):
+            example = f"round {m.round}" if replayable else m.cards
+            table.add_row(m.label, m.did, m.right, f"{m.times:,}", f"{m.cost:,.2f}", example)
+        return table
+
+    def _judge(self, round: Round, moved: Moved, where: int, unseen: Counts | None) -> None:
+        decision, coach = moved.decision, Coach(round.rules, self.chart, exact=True)
+        right, cost = coach.cost(decision, coach.values(decision, unseen), moved.move, moved.paid)
+        if cost:
+            cards = write_cards(decision.hand.cards)
+            self._add(Mistake(situation_of(decision), moved.move, right, 1, cost, where, cards))
+
+    def _add(self, new: Mistake) -> None:
+        key = new.situation, new.played, new.right
+        if old := self._found.get(key):
+            first = old if old.round <= new.round else new
+            new = structs.replace(first, times=old.times + new.times, cost=old.cost + new.cost)
+        self._found[key] = new

@@ -1,0 +1,183 @@
+"""From what a user calls a bot (a built-in name, a file or ``cmd:COMMAND``) to the bot itself.
+
+``find_bot`` runs none of the bot's code, and gives plain data that can go to another process.
+"""
+
+import linecache
+import os
+import re
+import shlex
+import shutil
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from itertools import count
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from msgspec import Struct, structs
+
+from upcard.bots.api import Bot
+from upcard.files import read_text
+from upcard.game.errors import UpcardError, either, quote, suggest
+from upcard.protocol.answers import LONGEST_NAME
+
+BUILT_IN = ("basic", "counter", "simple", "dealer", "random")
+
+#: A file of these kinds is short for ``cmd:`` with the program that runs it.
+RUNNERS = {".js": "node", ".mjs": "node", ".cjs": "node", ".java": "java"}
+
+_MODULE = "upcard_bot"  # not the file's own name, which might be that of a library
+
+
+class BuiltIn(Struct, frozen=True):
+    name: str
+    module: str
+
+
+class Script(Struct, frozen=True):
+    """A Python file as it was when it was read, so an edit cannot change a match half way."""
+
+    name: str
+    path: str
+    code: str
+
+
+class Command(Struct, frozen=True):
+    """A program that speaks the bot protocol on its standard input and output."""
+
+    name: str
+    words: tuple[str, ...]
+
+
+Source = BuiltIn | Script | Command
+
+
+def find_bot(text: str) -> Source:
+    """The bot that this argument names, or ``UpcardError``."""
+    if text[:4].lower() == "cmd:":
+        return _command(_split(text[4:]))
+    if (word := text.strip().lower()) in BUILT_IN:
+        return BuiltIn(word, word)
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 - Path's own raises for an unknown user
+    suffix, exists = path.suffix.lower(), os.path.isfile(path)  # noqa: PTH113 - never raises
+    if suffix == ".py":
+        return _script(path)
+    if exists and suffix in RUNNERS:
+        return _command([RUNNERS[suffix], str(path)])
+    if exists:
+        raise UpcardError(
+            f"{path} is not a Python file, whose name ends in .py."
+            f' To run it as a program, give its command, as in "cmd:{path.absolute()}".'
+        )
+    near = [*BUILT_IN, *(file.name for file in Path().glob("*.py"))]
+    raise UpcardError(
+        f"There is no bot {quote(text, 120)}.{suggest(text, near)} A bot is a Python file,"
+        f" cmd:COMMAND, or a built-in: {either(BUILT_IN)}."
+    )
+
+
+def find_bots(texts: Iterable[str]) -> list[Source]:
+    """Several bots, with a number after any name that is taken, as at the arena."""
+    found: dict[str, Source] = {}
+    for source in map(find_bot, texts):
+        name, numbers = source.name, count(2)
+        while name.lower() in found:
+            ending = f"_{next(numbers)}"
+            name = source.name[: LONGEST_NAME - len(ending)] + ending
+        found[name.lower()] = structs.replace(source, name=name)
+    return list(found.values())
+
+
+def legal_name(text: str) -> str:
+    """The nearest name that the arena takes: ``zoë's bot`` gives ``zoe_s_bot``."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return re.sub(r"[^A-Za-z0-9_]+", "_", plain).strip("_")[:LONGEST_NAME] or "bot"
+
+
+def built_in(name: str) -> Bot:
+    """One of ``BUILT_IN``. Only now is it imported, since some bring in the solver."""
+    return Bot.from_module(name, import_module(f"upcard.bots.{name}"))
+
+
+@contextmanager
+def loaded(source: BuiltIn | Script) -> Iterator[Bot]:
+    """A fresh copy of a bot. Its file is run here, and may raise anything.
+
+    It can import the files beside it. They are forgotten afterwards, so that the next bot gets
+    its own ``helpers.py``, and the next copy of this one starts clean.
+    """
+    if isinstance(source, BuiltIn):
+        yield built_in(source.module)
+        return
+    folder, known = Path(source.path).parent, set(sys.modules)
+    module = sys.modules[_MODULE] = ModuleType(_MODULE)
+    module.__file__ = source.path
+    linecache.cache[source.path] = (0, None, source.code.splitlines(keepends=True), source.path)
+    search, start = sys.path.copy(), Path.cwd()
+    sys.path.append(str(folder))  # last, so that a random.py beside it hides nothing
+    try:
+        exec(_compile(source), vars(module))
+        if not callable(getattr(module, "play", None)):
+            raise _no_play(source.path)
+        yield Bot.from_module(source.name, module)
+    finally:
+        sys.path[:] = search
+        os.chdir(start)
+        for name in set(sys.modules) - known:
+            if name == _MODULE or _lies_in(folder, name):
+                del sys.modules[name]
+
+
+def _lies_in(folder: Path, module: str) -> bool:
+    top = folder / module.partition(".")[0]
+    file = Path(getattr(sys.modules[module], "__file__", None) or "")
+    return file == top.with_suffix(".py") or top in file.parents
+
+
+def _script(path: Path) -> Script:
+    script = Script(legal_name(path.stem), str(path.absolute()), read_text(path, "bot"))
+    try:
+        names = _compile(script).co_names
+    except SyntaxError as error:
+        raise UpcardError(f"{path}, line {error.lineno}: {error.msg}.") from None
+    except (RecursionError, MemoryError):
+        raise UpcardError(f"{path} is nested too deeply for Python to read.") from None
+    if "play" not in names and "import *" not in script.code:
+        raise _no_play(path)
+    return script
+
+
+def _compile(script: Script) -> CodeType:
+    return compile(script.code, script.path, "exec", dont_inherit=True)
+
+
+def _no_play(path: Path | str) -> UpcardError:
+    return UpcardError(
+        f"{path} has no function play(turn). 'upcard bot new' writes a bot to start from."
+        f' If it speaks the protocol itself, run it as "cmd:python {path}".'
+    )
+
+
+def _split(command: str) -> list[str]:
+    try:
+        if os.name == "nt":  # where a backslash is part of a path
+            return [word.strip('"') for word in shlex.split(command, posix=False)]
+        return shlex.split(command)
+    except ValueError:
+        raise UpcardError(f"The command {quote(command, 120)} has an unclosed quote.") from None
+
+
+def _command(words: list[str]) -> Command:
+    if not words:
+        raise UpcardError('Give a command after cmd:, as in "cmd:node mybot.js".')
+    if not shutil.which(words[0]):
+        raise UpcardError(
+            f"Cannot run {quote(words[0], 120)}: it is not a program on the PATH."
+            " Install it, or give its path, as in cmd:./mybot."
+        )
+    # It is named after its script if it has one: mybot, for "node --no-warnings mybot.js 3".
+    files = (word for word in words[1:] if re.fullmatch(r"[^-].*\.[A-Za-z]{1,5}", word))
+    return Command(legal_name(Path(next(files, words[0])).stem), tuple(words))

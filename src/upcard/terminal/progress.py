@@ -47,6 +47,7 @@ _MIGRATIONS = (
 )
 # These rules change no play, so what was learnt at one table counts at the other.
 _NOT_STRATEGY = ("chips", "min_bet", "max_bet", "seats", "shuffle", "reshuffle_below")
+_INSURANCE = ("insurance", "", 1)
 _SAME_STRATEGY = "table_id IN (SELECT id FROM tables WHERE strategy = ?)"
 
 
@@ -66,15 +67,17 @@ class Record(Struct):
 class Habit(Struct, frozen=True):
     """One mistake at the table, with all its repeats."""
 
-    situation: Situation
+    situation: str  #: as in ``hard 16 against 10``, or ``insurance``
     played: str
     best: str
     times: int
     cost: float  #: in chips, in all
 
 
-class Day(Struct, frozen=True):
-    date: str
+class Stretch(Struct, frozen=True):
+    """A run of answers, one after another."""
+
+    until: float  #: the time of the last, in seconds since 1970
     decisions: int
     right: int
 
@@ -119,7 +122,7 @@ class Progress:
     def note(
         self,
         rules: Rules,
-        situation: Situation,
+        situation: Situation | None,
         right: bool,
         cost: float = 0.0,
         *,
@@ -127,8 +130,11 @@ class Progress:
         best: Move | None = None,
         stake: int = 0,
     ) -> None:
-        """Keep one answer. ``cost`` is in bets; only an answer at the table has a ``stake``."""
-        where = situation.kind, situation.key, situation.upcard
+        """Keep one answer. ``cost`` is in bets; only an answer at the table has a ``stake``.
+
+        The offer of insurance has no situation.
+        """
+        where = (situation.kind, situation.key, situation.upcard) if situation else _INSURANCE
         self._write(
             rules,
             lambda table: self._db.execute(
@@ -172,7 +178,7 @@ class Progress:
         records: dict[Situation, Record] = {}
         for kind, hand, upcard, right, cost in self._rows(
             f"SELECT kind, hand, upcard, correct, cost FROM answers WHERE {_SAME_STRATEGY}"
-            " ORDER BY id",
+            " AND kind != 'insurance' ORDER BY id",
             _key(rules, _NOT_STRATEGY),
         ):
             record = records.setdefault(Situation(kind, hand, upcard), Record())
@@ -191,15 +197,27 @@ class Progress:
             _key(rules, _NOT_STRATEGY),
             most,
         )
-        return [Habit(Situation(*row[:3]), *row[3:]) for row in rows]
+        return [
+            Habit(
+                kind if kind == "insurance" else str(Situation(kind, hand, upcard)),
+                "double for less" if played == best else played,
+                best,
+                times,
+                cost,
+            )
+            for kind, hand, upcard, played, best, times, cost in rows
+        ]
 
-    def days(self) -> list[Day]:
-        """The answers of each local day, under any rules, oldest first."""
+    def stretches(self, most: int = 8, shortest: int = 25) -> list[Stretch]:
+        """All answers in equal runs, oldest first: one evening shows a trend, as a year does."""
+        ((answers,),) = self._rows("SELECT count(*) FROM answers")
         rows = self._rows(
-            "SELECT date(at, 'unixepoch', 'localtime') AS day, count(*), sum(correct)"
-            " FROM answers GROUP BY day ORDER BY day"
+            "SELECT max(at), count(*), sum(correct) FROM"
+            " (SELECT at, correct, ntile(?) OVER (ORDER BY id) AS run FROM answers)"
+            " GROUP BY run ORDER BY run",
+            max(1, min(most, answers // shortest)),
         )
-        return [Day(*row) for row in rows]
+        return [Stretch(*row) for row in rows]
 
     def bankrolls(self) -> list[Bankroll]:
         """One for each set of rules that has been played, the latest first."""

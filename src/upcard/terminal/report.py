@@ -1,0 +1,219 @@
+"""A learner's progress in words and pictures: for ``upcard review``, and on leaving the table."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from rich.columns import Columns
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from upcard.game.rules import PRESETS, Rules
+from upcard.skill.score import Score
+from upcard.solver.drawing import HEADINGS, Line, sections
+from upcard.solver.strategy import Chart, Situation
+from upcard.terminal.progress import MASTERED, Bankroll, Habit, Progress, Record, Stretch
+from upcard.text import counted, percent, signed
+
+_BAR = 40  # columns for 100%
+
+
+class _Level(NamedTuple):
+    name: str
+    mark: str  #: follows the move, so that the chart reads the same without colour
+    style: str
+
+
+_MASTERED = _Level("mastered", "", "#000000 on #87d787")
+_LEARNING = _Level("learning", "?", "#000000 on #ffd75f")
+_MISSED = _Level("missed", "!", "#000000 on #ff8787")
+
+
+class Report(NamedTuple):
+    """Everything that is shown. The habits and the records are for one set of ``rules``."""
+
+    rules: Rules
+    bankrolls: list[tuple[Bankroll, Score]]
+    accuracy: list[Stretch]
+    habits: list[Habit]
+    records: dict[Situation, Record]
+
+
+def read_report(rules: Rules | None = None) -> Report:
+    """The saved progress, with the habits and mastery of these rules, or of the last played."""
+    with Progress.read() as progress:
+        bankrolls = progress.bankrolls()
+        rules = rules or (bankrolls[0].rules if bankrolls else Rules())
+        scored = [(bankroll, _score(progress, bankroll.rules)) for bankroll in bankrolls]
+        return Report(
+            rules,
+            [(bankroll, score) for bankroll, score in scored if score.rounds],
+            progress.stretches(),
+            progress.habits(rules),
+            progress.records(rules),
+        )
+
+
+def progress_json(rules: Rules | None = None) -> dict[str, Any]:
+    report = read_report(rules)
+    return {
+        "bankrolls": [
+            {
+                "name": table_name(bankroll.rules),
+                "rules": bankroll.rules.as_dict(),
+                "chips": bankroll.chips,
+                "fresh_starts": bankroll.fresh_starts,
+                "rounds": score.rounds,
+                "net": score.net,
+                "luck": score.luck,
+                "raw": score.raw.as_dict(),
+                "adjusted": score.adjusted.as_dict(),
+            }
+            for bankroll, score in report.bankrolls
+        ],
+        "accuracy": report.accuracy,
+        "rules": report.rules.as_dict(),
+        "habits": report.habits,
+        "mastery": [
+            {
+                "situation": str(situation),
+                "level": _level(record).name,
+                "asked": record.asked,
+                "wrong": record.wrong,
+            }
+            for situation, record in sorted(report.records.items())
+        ],
+    }
+
+
+def show_progress(rules: Rules | None = None) -> None:
+    report, console = read_report(rules), Console(highlight=False, markup=False)
+    if not report.bankrolls and not report.accuracy:
+        console.print(
+            "There is no progress to show yet. Play with 'upcard', or try 'upcard drill'."
+        )
+        return
+    for title, part in _parts(report, console.options.ascii_only):
+        console.print(Text(title, "bold"), part, "", sep="\n")
+
+
+def _parts(report: Report, ascii_only: bool) -> Iterator[tuple[str, RenderableType]]:
+    name = table_name(report.rules)
+    if report.bankrolls:
+        yield "Bankroll, and skill apart from luck", _bankrolls(report.bankrolls)
+    if report.accuracy:
+        yield "Accuracy over time", _accuracy(report.accuracy, "#" if ascii_only else "━")
+    if report.habits:
+        yield f"Costliest habits ({name})", habits_table(report.habits)
+    if report.records:
+        from upcard.solver import chart
+
+        yield f"What you have mastered ({name})", mastery_chart(chart(report.rules), report.records)
+
+
+def table_name(rules: Rules) -> str:
+    """The nearest preset and how these rules differ from it, as in ``vegas, decks=2``."""
+    mine = rules.as_dict()
+    changes = {
+        name: [f"{k}={str(v).lower()}" for k, v in mine.items() if v != getattr(preset, k)]
+        for name, preset in PRESETS.items()
+    }
+    nearest = min(changes, key=lambda name: len(changes[name]))
+    return ", ".join([nearest, *changes[nearest]])
+
+
+def luck_and_skill(score: Score) -> str:
+    """A result in its two parts, which add up to it exactly."""
+    luck = round(score.luck)
+    return f"The cards gave you {signed(luck)}, and your play was worth {signed(score.net - luck)}."
+
+
+def habits_table(habits: Sequence[Habit]) -> Table:
+    table = _table("Situation", "Played", "Right", figures=("Times", "Chips lost"))
+    for habit in habits:
+        right = Text(habit.best, "green")
+        table.add_row(
+            habit.situation, habit.played, right, f"{habit.times:,}", f"{habit.cost:,.2f}"
+        )
+    return table
+
+
+def mastery_chart(chart: Chart, records: Mapping[Situation, Record]) -> RenderableType:
+    """The chart's cells that have come up, each marked by how well it is known."""
+
+    def block(title: str, lines: list[Line]) -> Text:
+        text = Text(no_wrap=True, overflow="crop")
+        text.append(f"{title:>5} " + "".join(f"{name:^3}" for name in HEADINGS), "bold")
+        for label, cells in lines:
+            text.append(f"\n{label:>5} ", "bold")
+            for cell in cells:
+                if record := records.get(cell):
+                    level = _level(record)
+                    text.append((chart.code(cell)[0] + level.mark).ljust(2).rjust(3), level.style)
+                else:
+                    text.append(" · ", "dim")
+        return text
+
+    hard, *others = (block(*section) for section in sections(chart))
+    levels = [_level(record) for record in records.values()]
+    key = Text()
+    for level, meaning in (
+        (_MASTERED, f"mastered, {MASTERED} right in a row"),
+        (_LEARNING, "learning"),
+        (_MISSED, "missed last time"),
+    ):
+        key.append(f" S{level.mark:1}", level.style).append(f" {levels.count(level)} {meaning}  ")
+    key.append("\nH hit, S stand, D double, P split, R surrender, · not met yet")
+    gap = Text("\n\n", no_wrap=True, overflow="crop")
+    return Group(Columns([hard, gap.join(others)], padding=(1, 3)), key)
+
+
+def _score(progress: Progress, rules: Rules) -> Score:
+    score = Score()
+    for shoe, net, luck in progress.rounds(rules):
+        score.add(shoe, net, luck)
+    return score
+
+
+def _level(record: Record) -> _Level:
+    return _MASTERED if record.mastered else _LEARNING if record.streak else _MISSED
+
+
+def _table(*words: str, figures: Sequence[str] = ()) -> Table:
+    table = Table(box=None, header_style="dim", padding=(0, 0, 0, 2))
+    for heading in words:
+        table.add_column(heading, overflow="fold")
+    for heading in figures:
+        table.add_column(heading, justify="right", overflow="fold")
+    return table
+
+
+def _bankrolls(bankrolls: Sequence[tuple[Bankroll, Score]]) -> RenderableType:
+    table = _table("Table", figures=("Chips", "Rounds", "Won", "Luck", "Skill", "Skill a round"))
+    for bankroll, score in bankrolls:
+        luck, margin = round(score.luck), score.adjusted.margin()
+        fresh = f" ({counted(bankroll.fresh_starts, 'fresh start')})" * bool(bankroll.fresh_starts)
+        table.add_row(
+            table_name(bankroll.rules) + fresh,
+            Text(f"{bankroll.chips:,}", "bold"),
+            f"{score.rounds:,}",
+            *map(signed, (score.net, luck, score.net - luck)),
+            signed(score.adjusted.mean, 2) + ("" if margin is None else f" ± {margin:,.2f}"),
+        )
+    note = "  Won = luck + skill, in chips; ± is 95%. Even the best play pays the house."
+    return Group(table, Text(note, "dim"))
+
+
+def _accuracy(stretches: Sequence[Stretch], block: str) -> Table:
+    table = _table("Up to", figures=("Answers", "Right"))
+    table.add_column(no_wrap=True, overflow="crop")
+    for stretch in stretches:
+        share = stretch.right / stretch.decisions
+        table.add_row(
+            time.strftime("%Y-%m-%d %H:%M", time.localtime(stretch.until)),
+            f"{stretch.decisions:,}",
+            percent(share, 0),
+            Text(block * round(share * _BAR), "green"),
+        )
+    return table

@@ -46,14 +46,17 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
     for key, value in document.items():
         section = key.lower() == "rules" and isinstance(value, dict)
         for name, setting in value.items() if section else [(key, value)]:
-            if name.lower() in settings:
+            spelt = name.lower().replace("-", "_")
+            if spelt in settings:
                 raise RulesError(f"{quote(name)} is given twice.")
-            settings[name.lower()] = setting
+            settings[spelt] = setting
+    if not settings:  # as a failed export leaves it; playing vegas would hide that
+        raise RulesError("There are no rules in it. 'upcard rules --toml' prints some to edit.")
     version = settings.pop("version", VERSION)
-    if version != VERSION:
+    if version not in (VERSION, str(VERSION)):
         raise RulesError(
             f"This upcard reads rules files of version {VERSION}, not {quote(version)}."
-            " Upgrade upcard to use it."
+            " If a newer upcard wrote it, upgrade to use it."
         )
     return settings.pop("preset", "vegas"), read_settings(settings)
 

@@ -93,7 +93,8 @@ def decode(text: str, path: Path) -> Line:
     except msgspec.ValidationError as error:
         line = Unreadable(str(error), cut=False)
     except (msgspec.DecodeError, RecursionError) as error:
-        return Unreadable("it is not JSON", cut="truncated" in str(error))
+        # msgspec calls a line that stops at a minus sign a bad number.
+        return Unreadable("it is not JSON", cut="truncated" in str(error) or text.endswith("-"))
     if not isinstance(line, RoundRecord):
         _check_version(text, path)
     return line

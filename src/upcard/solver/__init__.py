@@ -1,5 +1,80 @@
-"""Exact values for any hand, any rules and any shoe."""
+"""Exact values for any hand, any rules and any shoe, with every card's removal counted.
 
+A ``shoe`` is ten counts: aces, 2 to 9, then ten-valued cards. Without one, it is the rules' decks.
+Values are the player's, in initial bets. A question with no answer raises ``UpcardError``.
+
+NumPy and Numba are imported only when a value is first computed.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from upcard.game.cards import Card, full_shoe
+from upcard.game.hands import Hand
+from upcard.game.moves import Move
+from upcard.game.rules import Rules
+from upcard.solver.questions import Advice, Cards, check_playable, read_question, read_shoe
 from upcard.solver.strategy import Chart
 
-__all__ = ["Chart"]
+__all__ = ["Advice", "Chart", "advise", "chart", "exact_values", "expected_value"]
+
+_charts: dict[Rules, Chart] = {}
+
+
+def expected_value(rules: Rules, shoe: Iterable[int] | None = None) -> float:
+    """What one round from this shoe wins under the best play: the house edge, negated.
+
+    The best play takes insurance where the rules offer it and the shoe makes it pay.
+    """
+    counts = read_shoe(rules, shoe)
+    from upcard.solver.answers import round_value
+
+    return round_value(rules, counts)
+
+
+def advise(
+    rules: Rules,
+    cards: Cards,
+    upcard: Card | str | int,
+    shoe: Iterable[int] | None = None,
+    *,
+    from_split: bool = False,
+) -> Advice:
+    """The best move for a hand, as in ``advise(rules, "10 6", "A")``.
+
+    ``shoe`` is as it was before the hand and the upcard were dealt. A hand that is ``from_split``
+    is one of two, and its first card is the one that was split.
+    """
+    question = read_question(rules, cards, upcard, shoe, from_split)
+    from upcard.solver.answers import advice
+
+    return advice(rules, *question)
+
+
+def exact_values(
+    rules: Rules,
+    hand: Hand,
+    upcard: Card,
+    legal: Sequence[Move],
+    unseen: Iterable[int],
+    hands: int = 1,
+) -> dict[Move, float]:
+    """Each legal move's value in a live decision, for each chip of the hand's stake, best first.
+
+    ``unseen`` counts every card that is not face up, so it lacks the hand and the upcard.
+    ``hands`` is how many the seat holds. The values of an insurance decision are the side bet's
+    alone: declining is worth 0.
+    """
+    counts = read_shoe(rules, unseen)
+    check_playable(hand)
+    from upcard.solver.answers import live_values
+
+    return live_values(rules, hand, upcard, legal, counts, hands)
+
+
+def chart(rules: Rules) -> Chart:
+    """Basic strategy for these rules: the best move for each total, from a full shoe."""
+    if rules not in _charts:
+        from upcard.solver.answers import solve_chart
+
+        _charts[rules] = solve_chart(rules, full_shoe(rules.decks))
+    return _charts[rules]

@@ -1,0 +1,128 @@
+"""Cards and shoes as people give them to the solver, and the advice that comes back."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from operator import index
+
+from msgspec import Struct
+
+from upcard.game.cards import RANKS, Card, Counts, count_values, full_shoe, write_cards
+from upcard.game.errors import CardError, UpcardError, quote
+from upcard.game.hands import Hand
+from upcard.game.moves import SPLIT, Move, legal_moves
+from upcard.game.rules import Rules
+
+#: ``"10 6"``, ``"AS KD"``, ``[10, 6]``, or cards from the engine.
+Cards = str | int | Card | Iterable[str | int | Card]
+
+MOST_OF_A_VALUE = 1_000_000
+
+_SUITLESS = {rank: Card(rank, "", min(place, 10)) for place, rank in enumerate(RANKS, 1)}
+_SUITLESS |= {"1": _SUITLESS["A"], "T": _SUITLESS["10"]}
+
+
+class Advice(Struct, frozen=True):
+    """What to do with one hand. Values are in initial bets, once any peek has been passed."""
+
+    best: Move
+    ev: dict[Move, float]  #: each legal move's value, best first; at 21, standing's alone
+    dealer: dict[str, float]  #: the chances of "17" to "21", "blackjack" and "bust"
+    insurance: float | None  #: what the side bet wins, where it is on offer
+
+
+def read_question(
+    rules: Rules, cards: Cards, upcard: Cards, shoe: Iterable[int] | None, from_split: bool
+) -> tuple[Hand, Card, Counts]:
+    """The hand, the upcard, and the cards that are unseen once those are dealt."""
+    held, shown = read_cards(cards), read_cards(upcard)
+    if len(shown) != 1:
+        raise CardError(f"The dealer shows one card, not {len(shown):,}.")
+    hand = Hand(from_split=from_split)
+    for card in held:
+        hand = hand.plus(card)
+        if hand.bust:
+            break
+    check_playable(hand)
+    dealt = held + shown
+    if from_split:
+        if SPLIT not in legal_moves(rules, Hand.of(held[:1] * 2)):
+            raise UpcardError(f"These rules do not let a pair of {held[0].rank}s be split.")
+        dealt += held[:1]
+    unseen = take_out(read_shoe(rules, shoe), dealt)
+    if shoe is None:
+        check_copies(rules, held + shown)
+    return hand, shown[0], unseen
+
+
+def check_playable(hand: Hand) -> None:
+    if len(hand.cards) < 2:
+        raise CardError("A hand has two cards or more. Give each card, as in 10 6.")
+    if hand.bust:
+        raise CardError(
+            f"{write_cards(hand.cards)} is bust at {hand.total}, so there is nothing to decide."
+        )
+
+
+def read_cards(given: Cards) -> tuple[Card, ...]:
+    """Cards with or without suits. Those without have an empty ``suit``."""
+    cards: list[Card] = []
+    for part in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+        words = () if isinstance(part, Card) else str(part).replace(",", " ").split()
+        cards += [part] if isinstance(part, Card) else map(_read_card, words)
+    return tuple(cards)
+
+
+def _read_card(word: str) -> Card:
+    try:
+        return _SUITLESS.get(word.upper()) or Card.parse(word)
+    except CardError:
+        raise CardError(
+            f"{quote(word)} is not a card. Write each card, not their total, as a rank"
+            " (A, 2 to 10, J, Q, K) with or without a suit (S, H, D, C), as in 10 6 or KD 6S."
+        ) from None
+
+
+def read_shoe(rules: Rules, shoe: Iterable[int] | None) -> Counts:
+    """Check a shoe's ten counts. With none given, it is the rules' full shoe."""
+    if shoe is None:
+        return full_shoe(rules.decks)
+    try:
+        counts = tuple(map(index, islice(shoe, 11)))
+    except TypeError:
+        counts = ()
+    if len(counts) != 10 or not all(0 <= count <= MOST_OF_A_VALUE for count in counts):
+        raise UpcardError(
+            f"A shoe is ten whole numbers from 0 to {MOST_OF_A_VALUE:,}: how many aces, 2s to 9s"
+            f" and ten-valued cards it holds. One deck is 4,4,4,4,4,4,4,4,4,16, not {quote(shoe)}."
+        )
+    return counts
+
+
+def check_copies(rules: Rules, cards: Iterable[Card]) -> None:
+    """Refuse more of one rank or one very card than the decks hold, such as two aces of spades."""
+    cards = list(cards)
+    ranks = Counter(card.rank for card in cards if card.rank in ("J", "Q", "K"))
+    for counted, most in ((Counter(str(c) for c in cards if c.suit), 1), (ranks, 4)):
+        for name, copies in counted.items():
+            if copies > most * rules.decks:
+                raise CardError(
+                    f"{name} is named {copies:,} times, but with decks={rules.decks}"
+                    f" the shoe holds only {most * rules.decks}."
+                )
+
+
+def take_out(shoe: Counts, cards: Sequence[Card]) -> Counts:
+    taken = count_values(cards)
+    for value, (held, wanted) in enumerate(zip(shoe, taken, strict=True), 1):
+        if wanted > held:
+            name = {1: "ace", 10: "ten-valued card"}.get(value, str(value))
+            raise CardError(
+                f"That takes {wanted:,} {name}{'s' * (wanted != 1)}, but the shoe holds"
+                f" {f'only {held:,}' if held else 'none'}. Check the cards, and the shoe or decks."
+            )
+    return tuple(held - wanted for held, wanted in zip(shoe, taken, strict=True))
+
+
+def put_back(shoe: Counts, cards: Sequence[Card]) -> Counts:
+    return tuple(held + back for held, back in zip(shoe, count_values(cards), strict=True))

@@ -11,7 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from upcard.game.cards import Card
-from upcard.solver.transitions import BUST, NATURAL, STATES, Ints, states_after
+from upcard.solver.transitions import BUST, NATURAL, Ints, hands_by_state, states_after
+
+#: How a dealer's hand can end, with a state that is paid against as that ending is.
+ENDINGS = {str(total): total for total in range(17, 22)} | {"blackjack": NATURAL, "bust": BUST}
 
 _BITS_A_COUNT = 5  # a hand holds at most 21 cards of one value
 
@@ -21,7 +24,7 @@ class Graph(NamedTuple):
 
     held: Ints  #: [node, card]
     state: Ints  #: [node]
-    after: Ints  #: [node, card]: the next node or, where the hand ends, its state less STATES
+    after: Ints  #: [node, card]: the next node, or an ending counted from the last: bust is -1
 
 
 @cache
@@ -34,7 +37,7 @@ def player_graph() -> Graph:
 def dealer_graph(upcard: int, draws: tuple[bool, ...]) -> Graph:
     """The cards that the dealer can add to an upcard and still have to draw."""
     graph = _grow(int(states_after()[0, upcard]), draws.__getitem__)
-    graph.after[0, graph.after[0] == _twenty_one() - STATES] = NATURAL - STATES
+    graph.after[0, graph.after[0] == _ending(21)] = _ending(NATURAL)
     return graph
 
 
@@ -48,14 +51,15 @@ def node_of(cards: Iterable[Card]) -> int:
 
 def unsplit_states() -> Ints:
     """The player's states, for hands that were dealt and so can be naturals."""
-    graph = player_graph()
-    natural = (graph.held.sum(axis=1) == 2) & (graph.state == _twenty_one())
-    return np.where(natural, NATURAL, graph.state)
+    states = player_graph().state.copy()
+    states[node_of(hands_by_state()[NATURAL].cards)] = NATURAL
+    return states
 
 
-def _twenty_one() -> int:
-    after = states_after()
-    return int(after[after[0, 0], -1])
+@cache
+def _ending(state: int) -> int:
+    paid_as = state if state == NATURAL else hands_by_state()[state].total
+    return list(ENDINGS.values()).index(paid_as) - len(ENDINGS)
 
 
 def _grow(first: int, goes_on: Callable[[int], bool]) -> Graph:
@@ -65,7 +69,7 @@ def _grow(first: int, goes_on: Callable[[int], bool]) -> Graph:
     for key, state in zip(keys, states, strict=True):  # both lists grow as hands are found
         for card, next_state in enumerate(next_states[state]):
             if not goes_on(next_state):
-                after.append(next_state - STATES)
+                after.append(_ending(next_state))
                 continue
             next_key = key + (1 << _BITS_A_COUNT * card)
             if next_key not in nodes:

@@ -1,11 +1,8 @@
-"""The two loops where the time goes: the dealer's draws, and the player's.
+"""The loops where the time goes: the dealer's draws, and the player's.
 
 A value here counts a round that ends at the dealer's peek as 0, and does not divide by the
 chance of passing the peek. Then the hole card can be drawn after the player's cards without
 changing any sum, and no draw needs a correction for what the peek gave away.
-
-Where a graph's ``after`` is negative the hand is over, and the number indexes its final state
-from the far end of a table.
 """
 
 import numpy as np
@@ -18,6 +15,7 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 STANDS, HITS, DOUBLES = range(3)  #: the columns of a table of plays
+OVER_21 = -1  #: the last of the endings
 
 _LANES = 64  # hands valued side by side: enough to fill the vector units, few enough for the cache
 
@@ -40,41 +38,48 @@ def reachable(held: Ints, after: Ints, shoe: Ints, allowed: Flags, start: int) -
 
 @compiled
 def stand_values(
-    drawn: Ints, after: Ints, shoe: Ints, held: Ints, states: Ints, pays: Floats
+    drawn: Ints, after: Ints, shoes: Ints, held: Ints, states: Ints, pays: Floats, hands: Ints
 ) -> Floats:
-    """What standing is worth on each hand that is ``held``, with its cards gone from the shoe.
+    """[shoe, hand]: what standing is worth on each of ``hands``, with its own cards gone.
 
-    ``drawn`` and ``after`` are the dealer's graph. It is walked backwards, once for a whole
-    block of hands, so the innermost loops run over hands and compile to vector instructions.
+    ``drawn`` and ``after`` are the dealer's graph, and ``pays`` is by state and ending. The graph
+    is walked backwards, once for a whole block of hands, so that the innermost loops run over
+    hands and compile to vector instructions.
     """
     nodes, endings = len(drawn), pays.shape[1]
-    result = np.empty(len(held))
+    result = np.zeros((len(shoes), len(held)))
     left = np.empty((10, _LANES))
     cards, total = np.empty(_LANES), np.empty(_LANES)
+    # Worth is measured from what a dealer's bust pays, so that those many draws add nothing.
     worth = np.empty((nodes + endings, _LANES))
-    for first in range(0, len(held), _LANES):
-        lanes = min(_LANES, len(held) - first)
-        for lane in range(lanes):
-            cards[lane] = 0
-            for card in range(10):
-                left[card, lane] = shoe[card] - held[first + lane, card]
-                cards[lane] += left[card, lane]
-            for ending in range(endings):
-                worth[nodes + ending, lane] = pays[states[first + lane], ending]
-        for node in range(nodes - 1, -1, -1):
-            size = 0
+    for shoe in range(len(shoes)):
+        for first in range(0, len(hands), _LANES):
+            lanes = min(_LANES, len(hands) - first)
             for lane in range(lanes):
-                total[lane] = 0.0
-            for card in range(10):
-                size += drawn[node, card]
-                gone, child = float(drawn[node, card]), after[node, card]
+                hand, count = hands[first + lane], 0
+                for card in range(10):
+                    left[card, lane] = copies = shoes[shoe, card] - held[hand, card]
+                    count += copies
+                cards[lane], state = count, states[hand]
+                for ending in range(endings):
+                    worth[nodes + ending, lane] = pays[state, ending] - pays[state, OVER_21]
+            for node in range(nodes - 1, -1, -1):
+                size = 0
                 for lane in range(lanes):
-                    total[lane] += (left[card, lane] - gone) * worth[child, lane]
-            # A node that the shoe cannot supply gets nonsense, but is reached with a chance of 0.
+                    total[lane] = 0.0
+                for card in range(10):
+                    size += drawn[node, card]
+                    gone, child = float(drawn[node, card]), after[node, card]
+                    if child != OVER_21:
+                        for lane in range(lanes):
+                            total[lane] += (left[card, lane] - gone) * worth[child, lane]
+                # A node that the shoe cannot supply gets nonsense, but has no chance of coming up.
+                for lane in range(lanes):
+                    worth[node, lane] = total[lane] / max(cards[lane] - size, 1.0)
             for lane in range(lanes):
-                worth[node, lane] = total[lane] / max(cards[lane] - size, 1.0)
-        for lane in range(lanes):
-            result[first + lane] = worth[0, lane]
+                hand = hands[first + lane]
+                if cards[lane] > 0:
+                    result[shoe, hand] = worth[0, lane] + pays[states[hand], OVER_21]
     return result
 
 

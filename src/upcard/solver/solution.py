@@ -4,7 +4,7 @@ As in the kernels, a value here counts a round that ends at the peek as 0. Divid
 for what a move is worth to a player who is looking at it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from upcard.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move
 from upcard.game.payouts import INSURANCE_PAYS, is_blackjack
 from upcard.game.rules import Rules
 from upcard.solver import kernels
-from upcard.solver.graphs import dealer_graph, node_of, player_graph, unsplit_states
+from upcard.solver.graphs import ENDINGS, dealer_graph, node_of, player_graph, unsplit_states
 from upcard.solver.kernels import HITS, STANDS, Flags
 from upcard.solver.shortage import can_run_out
 from upcard.solver.splits import split_terms
@@ -39,7 +39,6 @@ from upcard.solver.transitions import (
 )
 
 PLAYS = (STAND, HIT, DOUBLE)  #: the kernels' columns
-ENDINGS = ("17", "18", "19", "20", "21", "blackjack", "bust")
 
 # Plays that are level but for rounding are taken in the order above, on every machine alike.
 _TIE_BREAK = 1e-13 * np.arange(len(PLAYS))
@@ -65,9 +64,7 @@ class Solution:
         self._upcard, self._shoe, self._start = upcard, shoe, node_of(first)
         self._dealer = dealer_graph(upcard.value - 1, tuple(self._tables.dealer_draws.tolist()))
         self._peeked = int(self._tables.peeks_for[upcard.value - 1])
-        self._pays = self._tables.pays.copy()
-        if self._peeked >= 0:
-            self._pays[:, NATURAL] = 0
+        self._pays = self._past_the_peek(self._tables.pays[:, list(ENDINGS.values())])
         self._plays: dict[int, Floats] = {}
         self._policies: dict[int, Flags] = {}
 
@@ -101,13 +98,20 @@ class Solution:
 
     def dealer_chances(self, hand: Hand) -> dict[str, float]:
         """How the dealer ends against a hand that stands, once any peek is passed."""
-        names = [_ending(self._rules, state) for state in range(NATURAL + 1)]
-        pays = np.array([[name == ending for name in names] for ending in ENDINGS], float)
-        if self._peeked >= 0:
-            pays[:, NATURAL] = 0
-        held = player_graph().held[[node_of(hand.cards)] * len(ENDINGS)]
-        chances = self._stand(np.array(self._shoe), held, np.arange(len(ENDINGS)), pays)
-        return dict(zip(ENDINGS, (chances / self.passing(hand)).tolist(), strict=True))
+        # Seven copies of the hand, each of which is paid 1 on its own ending and 0 on the rest.
+        copies = np.arange(len(ENDINGS))
+        held = player_graph().held[[node_of(hand.cards)] * len(copies)]
+        pays = self._past_the_peek(np.eye(len(copies)))
+        (found,) = self._stand(np.array([self._shoe]), held, copies, pays, copies)
+        shares = (found / self.passing(hand)).round(15).clip(0, 1)
+        chances = dict(zip(ENDINGS, shares.tolist(), strict=True))
+        if not is_blackjack(self._rules, hands_by_state()[NATURAL]):
+            chances["21"], chances["blackjack"] = chances["21"] + chances["blackjack"], 0.0
+        return chances
+
+    def _past_the_peek(self, pays: Floats) -> Floats:
+        counts = [self._peeked < 0 or ending != "blackjack" for ending in ENDINGS]
+        return np.ascontiguousarray(pays * counts)
 
     def _hole_chance(self, hand: Hand, card: int) -> float:
         held = player_graph().held[node_of(hand.cards), card]
@@ -117,7 +121,9 @@ class Solution:
         if origin not in self._plays:
             allowed, states = _options(self._rules, origin)
             self._check_supply(allowed, self._start)
-            self._plays[origin] = self._play(np.array(self._shoe), allowed, states, self._start)
+            (self._plays[origin],) = self._play(
+                np.array([self._shoe]), allowed, states, self._start
+            )
         return self._plays[origin]
 
     def _policy(self, origin: int) -> Flags:
@@ -136,32 +142,33 @@ class Solution:
         policy, states = self._policy(origin), _options(self._rules, origin).states
         self._check_supply(policy, single, most_hands)
 
-        shoe, place = np.array(self._shoe), card.value - 1
-        copies, cards = self._shoe[place] - 2, sum(self._shoe) - 2
+        copies, cards = self._shoe[card.value - 1] - 2, sum(self._shoe) - 2
+        terms = split_terms(most_hands)[: copies + 1]
+        shoes = np.array([self._shoe] * len(terms))
+        shoes[:, card.value - 1] -= 1 + np.arange(len(terms))  # the hand takes its own card out
         value, chance = 0.0, 1.0
-        for kept, resplit in split_terms(most_hands):
-            shoe[place] = copies + 1  # the hand's own pair card is taken out with the hand
-            plays = self._play(shoe, policy, states, single)
+        for gone, plays in enumerate(self._play(shoes, policy, states, single)):
+            kept, resplit = terms[gone]
             value += chance * kept * plays[single, HITS]
-            if not copies:
-                break
-            chance *= copies / cards
-            value -= chance * resplit * plays[both].max()
-            copies, cards = copies - 1, cards - 1
+            if gone < copies:
+                chance *= (copies - gone) / (cards - gone)
+                value -= chance * resplit * max(plays[both].tolist())
         return float(value)
 
-    def _play(self, shoe: Ints, allowed: Flags, states: Ints, start: int) -> Floats:
+    def _play(self, shoes: Ints, allowed: Flags, states: Ints, start: int) -> Iterator[Floats]:
+        """A table of plays for each shoe. The first shoe must hold all the cards of the others."""
         held, _, after = player_graph()
-        playing, ending = map(np.flatnonzero, kernels.reachable(held, after, shoe, allowed, start))
-        stands = np.zeros(len(held))
-        stands[ending] = self._stand(shoe, held[ending], states[ending], self._pays)
-        bust_pays = self._tables.pays[BUST, BUST]
-        return kernels.play_values(
-            held, after, shoe, allowed, playing, stands, self._peeked, bust_pays
-        )
+        playing, ending = kernels.reachable(held, after, shoes[0], allowed, start)
+        stands = self._stand(shoes, held, states, self._pays, ending.nonzero()[0])
+        hands, bust_pays = playing.nonzero()[0], self._tables.pays[BUST, BUST]
+        for shoe, stand in zip(shoes, stands, strict=True):
+            yield kernels.play_values(
+                held, after, shoe, allowed, hands, stand, self._peeked, bust_pays
+            )
 
-    def _stand(self, shoe: Ints, held: Ints, states: Ints, pays: Floats) -> Floats:
-        return kernels.stand_values(self._dealer.held, self._dealer.after, shoe, held, states, pays)
+    def _stand(self, shoes: Ints, held: Ints, states: Ints, pays: Floats, hands: Ints) -> Floats:
+        drawn, _, after = self._dealer
+        return kernels.stand_values(drawn, after, shoes, held, states, pays, hands)
 
     def _check_supply(self, allowed: Flags, start: int, most_hands: int = 1) -> None:
         if can_run_out(self._shoe, self._dealer, self._peeked, allowed, start, most_hands):
@@ -185,8 +192,3 @@ def _options(rules: Rules, origin: int) -> _Options:
     allowed[:, STANDS] = size >= 2  # a hand that is asked nothing stands,
     allowed[size < 2] = [move is HIT for move in PLAYS]  # once it has been dealt two cards
     return _Options(allowed, unsplit_states() if origin == DEALT else states)
-
-
-def _ending(rules: Rules, state: int) -> str:
-    hand = hands_by_state()[state]
-    return "bust" if hand.bust else "blackjack" if is_blackjack(rules, hand) else str(hand.total)

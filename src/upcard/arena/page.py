@@ -8,10 +8,13 @@ To play, it opens ``/seat`` and speaks the bot protocol there, one message a fra
 may name a ``tableId``; it may send ``hint``; and it is also sent ``Hint`` and ``Verdict``.
 """
 
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from upcard.arena.picture import Kind
+from upcard.arena.player import Player
 from upcard.protocol.messages import Message, Wire
+from upcard.skill.standings import Standing
 
 MOST_WATCHED = 12
 
@@ -29,7 +32,7 @@ class Greeting(Message):
 
 
 class Leader(Wire):
-    """A leaderboard's row. Results are in chips a round; ``low`` to ``high`` is the 95% interval."""
+    """A leaderboard's row, in chips a round. ``low`` to ``high`` is the 95% interval."""
 
     rank: int
     name: str
@@ -95,3 +98,16 @@ class Verdict(Message):
     alias = "verdict"
     mistake: bool
     text: str
+
+
+def leaders(standings: Sequence[Standing], players: Mapping[str, Player]) -> list[Leader]:
+    """A leaderboard's rows. ``players`` is keyed by name in lower case."""
+    rows, above = [], None
+    for s in standings:
+        player, skill = players[s.name.lower()], s.adjusted
+        results = s.raw.mean, skill.mean, skill.low, skill.high
+        row = Leader(s.rank, s.name, player.kind, s.rounds, player.chips, *results)
+        row.status = "playing" if player.link else "away"
+        row.note, row.tied, above = s.note, above in s.tied_with, s.name
+        rows.append(row)
+    return rows

@@ -88,7 +88,7 @@ def read_move(data: Data, decision: Decision) -> tuple[Move, Any]:
 
 
 def _whole(amount: object) -> object:
-    """``100.0`` and ``"100"`` are 100, as they were in 2015. Anything else is left to be refused."""
+    """``100.0`` and ``"100"`` are 100, as in 2015. Anything else is left to be refused."""
     if type(amount) is str and _DIGITS.fullmatch(amount):
         amount = float(amount)
     return int(amount) if type(amount) is float and amount.is_integer() else amount

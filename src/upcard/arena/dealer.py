@@ -1,0 +1,167 @@
+"""Running a round over the network: asking each seat, and telling everyone what happens.
+
+Whatever a seat does or fails to do, the round goes on with the engine's default move for it.
+"""
+
+import asyncio
+
+from upcard.arena import page
+from upcard.arena.house import House
+from upcard.arena.link import Link
+from upcard.arena.player import Player
+from upcard.arena.stage import REST, Stage, beats
+from upcard.game.errors import IllegalBet, IllegalMove
+from upcard.game.events import Decision, Event, Moved
+from upcard.game.moves import Move
+from upcard.game.round import Round
+from upcard.game.table import Table
+from upcard.game.unseen import Unseen
+from upcard.history.writer import HistoryWriter
+from upcard.protocol.answers import WIRE_MOVES, read_bet, read_move
+from upcard.protocol.messages import line
+from upcard.protocol.translate import bet_request, decision_request, news, round_results
+from upcard.skill.luck import luck
+
+
+class Dealer:
+    """Deals one table's rounds to ``players``, who may be changed only between rounds."""
+
+    def __init__(
+        self,
+        name: str,
+        table: Table,
+        history: HistoryWriter | None,
+        stage: Stage | None = None,
+        house: House | None = None,
+    ) -> None:
+        self.name, self.table, self.rules = name, table, table.rules
+        self.players: dict[int, Player] = {}
+        self.unseen = Unseen(self.rules)
+        self.pace = 0.0
+        self.last_round: Round | None = None
+        self._history, self._stage, self._house = history, stage, house
+
+    async def play_round(self) -> Round | None:
+        """Play a round, if anyone bets. Cancelled, it is recorded if settled and void if not."""
+        bets = await self._take_bets()
+        if not bets:
+            return None
+        round = self.table.deal(bets)
+        try:
+            await self._show(list(round.events))
+            while decision := round.pending:
+                await self._show(await self._decide(round, decision))
+        finally:
+            if not round.pending:
+                self._settle(round)
+        await self._wait(REST)
+        return round
+
+    def credit(self, round: Round) -> None:
+        """Give the players their chips and their scores."""
+        self.last_round = round
+        lucks = luck(round)
+        for seat in round.bets:
+            player = self.players[seat]
+            player.chips = self.table.chips(seat)
+            player.score.add_round(round, seat, self._shoe_name, lucks[seat])
+
+    @property
+    def _shoe_name(self) -> str:
+        # A score may outlast the server, so its shoes need names that are never used again.
+        return self._stage.id if self._stage else self.name
+
+    def tell(self, lines: bytes) -> None:
+        for player in self.players.values():
+            if player.link:
+                player.link.tell(lines)
+
+    def flush(self) -> None:
+        for player in self.players.values():
+            if player.link:
+                player.link.flush()
+
+    async def _take_bets(self) -> dict[int, int]:
+        rules, unseen, bets, asked = self.rules, self.unseen.counts, {}, []
+        for seat, player in self.players.items():
+            self.table.set_chips(seat, player.chips)
+            if player.kind == "house":
+                bets[seat] = rules.min_bet
+            elif link := player.link:
+                request = bet_request(link.next_id(), rules, player.chips, unseen)
+                asked.append((seat, link, request, link.ask(request)))
+        for seat, link, request, answer in asked:
+            if (data := await answer) is not None:
+                try:
+                    bets[seat] = read_bet(data, rules, request.money)
+                except IllegalBet as error:
+                    link.fault("invalid_bet", str(error), request.request_id)
+        return bets
+
+    async def _decide(self, round: Round, decision: Decision) -> list[Event]:
+        if self._stage:
+            self._stage.point_at(decision)
+        player = self.players[decision.seat]
+        link = player.link
+        if self._house and player.kind == "house":
+            return round.act(decision.id, self._house.move(decision))
+        if link and (link.insures or not decision.insurance):
+            request = decision_request(link.next_id(), self.rules, decision, self.unseen.counts)
+            if link.person:
+                link.on_hint = lambda: self._hint(link, request.request_id, decision)
+            data = await link.ask(request)
+            link.on_hint = None
+            try:
+                if data is not None:
+                    move, amount = read_move(data, decision)
+                    events = round.act(decision.id, move, amount)
+                    if link.person:
+                        self._judge(link, decision, move, amount)
+                    return events
+            except IllegalMove as error:
+                link.fault("invalid_action", str(error), request.request_id)
+        return round.act(decision.id, decision.default)
+
+    def _hint(self, link: Link, request_id: int, decision: Decision) -> None:
+        if self._house and self._house.coach:
+            hint = self._house.coach.hint(decision, self.unseen.counts)
+            link.send(page.Hint(request_id, WIRE_MOVES[hint.move], hint.why))
+        else:
+            link.refuse("no_coach", "The coach is not at the table yet.")
+
+    def _judge(self, link: Link, decision: Decision, move: Move, amount: int | None) -> None:
+        if self._house and self._house.coach:
+            verdict = self._house.coach.judge(decision, move, self.unseen.counts, amount)
+            link.send(page.Verdict(verdict.mistake, verdict.text))
+
+    async def _show(self, events: list[Event]) -> None:
+        if not self.pace:
+            self._publish(events)
+            return
+        for steps, event in beats(events):
+            # A person has taken their time over a move already.
+            if not (type(event) is Moved and self.players[event.decision.seat].kind == "person"):
+                await self._wait(steps)
+            self._publish([event])
+
+    def _publish(self, events: list[Event]) -> None:
+        self.unseen.see(events)
+        if lines := news(events):
+            self.tell(lines)
+        if self._stage:
+            self._stage.show(events)
+
+    async def _wait(self, steps: int) -> None:
+        for _ in range(steps if self.pace else 0):
+            self.flush()
+            await asyncio.sleep(self.pace)  # step by step, since a newcomer may hurry the table
+
+    def _settle(self, round: Round) -> None:
+        # Written down first: a result that a player has heard of is never lost to a crash.
+        if self._history:
+            names = {seat: self.players[seat].name for seat in round.bets}
+            self._history.write(round, names, self.name)
+        self.credit(round)
+        for seat, result in round_results(round).items():
+            if link := self.players[seat].link:
+                link.tell(line(result))

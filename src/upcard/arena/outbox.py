@@ -1,0 +1,60 @@
+"""Frames on their way to one browser. Putting one in never waits, so no table does."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+
+Snapshot = Callable[[], bytes]
+
+_SNAPSHOT_GAP = 0.04  # seconds; no eye follows more than 25 pictures a second
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self.queued = 0  #: bytes
+        self._frames: deque[bytes | Snapshot] = deque()
+        self._snapshots: dict[Snapshot, None] = {}
+        self._wake = asyncio.Event()
+        self.ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._behind = False
+
+    def put(self, frame: bytes) -> None:
+        self._frames.append(frame)
+        self.queued += len(frame)
+        self._wake.set()
+
+    def put_change(self, frame: bytes, snapshot: Snapshot, backlog: int) -> None:
+        """Queue one of a run of changes. Past the ``backlog``, a snapshot replaces them all."""
+        if self._behind:
+            return
+        self.put(frame)
+        if self.queued > backlog:
+            self._frames, self.queued, self._behind = deque([snapshot]), 0, True
+
+    def put_snapshot(self, snapshot: Snapshot) -> None:
+        """Send the state as it is when its turn comes, once, however often it has changed."""
+        self._snapshots[snapshot] = None
+        self._wake.set()
+
+    def end(self) -> None:
+        if not self.ended.done():
+            self.ended.set_result(None)
+        self._wake.set()
+
+    async def deliver(self, send: Callable[[bytes], Awaitable[None]]) -> None:
+        """Send frames as they come, until ``end`` is called and none is left."""
+        while not self.ended.done() or self._wake.is_set():
+            await self._wake.wait()
+            self._wake.clear()
+            while self._frames:
+                frame = self._frames.popleft()
+                if isinstance(frame, bytes):
+                    self.queued -= len(frame)
+                else:
+                    frame, self._behind = frame(), False
+                await send(frame)
+            if snapshots := self._snapshots:
+                self._snapshots = {}
+                for snapshot in snapshots:
+                    await send(snapshot())
+                await asyncio.sleep(_SNAPSHOT_GAP)

@@ -1,0 +1,27 @@
+"""Whoever holds a seat's chips. A player outlives its connection, so that it can come back."""
+
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+from upcard.arena.link import Link
+from upcard.arena.picture import Kind
+from upcard.skill.score import Score
+
+
+@dataclass(eq=False, slots=True)
+class Player:
+    name: str
+    kind: Kind
+    chips: int  #: as of its last settled round, so a round that never settles costs nothing
+    score: Score = field(default_factory=Score)
+    key: str | None = None  #: the hash of its token
+    named: bool = False
+    link: Link | None = None
+
+
+def key_of(token: str) -> str:
+    return sha256(token.encode()).hexdigest()
+
+
+def house_name(seat: int) -> str:
+    return f"Bot{seat}"

@@ -1,0 +1,123 @@
+"""Opening a room's two ports, and closing them cleanly."""
+
+import asyncio
+import errno
+import gc
+import signal
+import socket
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+
+from aiohttp import web
+
+from upcard.arena import page
+from upcard.arena.room import Room
+from upcard.arena.site import Site
+from upcard.arena.tcp import BotConnection
+from upcard.files import reason
+from upcard.game.errors import UpcardError, quote
+from upcard.rulesfile import preset_name
+
+_BACKLOG = 4096  # a whole room may connect in the same instant
+_EVERYWHERE = ("0.0.0.0", "::", "")
+
+
+async def serve(room: Room) -> None:
+    """Run until Ctrl-C, SIGTERM or the room's own end."""
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(room.done.set))
+    _allow_more_sockets()
+    async with listening(room) as place:
+        gc.freeze()  # what is loaded by now lasts, and need not be searched for garbage
+        host = f"[{place.host}]" if ":" in place.host else place.host
+        address = f"http://{host}:{place.web_port}/"
+        room.say(f"Watch:     {address}")
+        room.say(f"Bots join: {host}:{place.port}")
+        room.say(f"           upcard bot run mybot.py --host {place.host} --port {place.port}")
+        if place.host in ("127.0.0.1", "::1", "localhost"):
+            room.say("Only this machine can connect. For a room, add --host 0.0.0.0.")
+        for line in room.greeting(address):
+            room.say(line)
+        await room.done.wait()
+
+
+@asynccontextmanager
+async def listening(room: Room) -> AsyncIterator[page.Greeting]:
+    """Open a room to bots and browsers, and give the address that they should use."""
+    settings, site = room.settings, Site(room)
+    async with AsyncExitStack() as stack:
+        bots = stack.enter_context(_bind(settings.host, settings.port, "--port"))
+        pages = stack.enter_context(_bind(settings.host, settings.web_port, "--web-port"))
+        site.greeting = page.Greeting(
+            room.mode,
+            settings.rules.as_dict(),
+            preset_name(settings.rules),
+            _own_address() if settings.host in _EVERYWHERE else settings.host,
+            bots.getsockname()[1],
+            pages.getsockname()[1],
+            settings.pace,
+            settings.coach,
+        )
+        runner = web.AppRunner(site.app, access_log=None, shutdown_timeout=2)
+        await runner.setup()
+        stack.push_async_callback(runner.cleanup)
+        stack.callback(site.close)
+        await room.open()
+        stack.push_async_callback(_close, room)
+        server = await asyncio.get_running_loop().create_server(
+            lambda: BotConnection(room), sock=bots, backlog=_BACKLOG
+        )
+        stack.callback(server.close)
+        await web.SockSite(runner, pages, backlog=_BACKLOG).start()
+        room.spawn(site.keep_fresh())
+        yield site.greeting
+    if room.failure:
+        raise room.failure
+
+
+async def _close(room: Room) -> None:
+    room.done.set()
+    await room.close()
+    await asyncio.sleep(0.1)  # the last words leave
+
+
+@contextmanager
+def _bind(host: str, port: int, option: str) -> Iterator[socket.socket]:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
+    except (OSError, UnicodeError, TypeError) as error:
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            message = (
+                f"Port {port} is already in use. Stop what uses it, or choose another {option}."
+            )
+        elif code == errno.EACCES and isinstance(error, OSError):
+            message = f"Cannot listen on port {port}: {reason(error)}. Choose another {option}."
+        else:
+            message = f"{quote(host)} is not an address of this machine. Try --host 0.0.0.0."
+        raise UpcardError(message) from None
+    with listener:
+        yield listener
+
+
+def _own_address() -> str:
+    """The address by which the rest of the network knows this machine."""
+    import ifaddr
+
+    addresses = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
+    usable = [a for a in addresses if isinstance(a, str) and not a.startswith(("127.", "169.254."))]
+    # Containers and virtual machines mostly take 172.16/12, which no guest can reach.
+    return min(usable, key=lambda address: address.startswith("172."), default="127.0.0.1")
+
+
+def _allow_more_sockets() -> None:
+    if sys.platform != "win32":  # the usual limit of 256 or 1,024 open files is too few
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(OSError, ValueError):
+            wanted = 10_000 if hard == resource.RLIM_INFINITY else min(10_000, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -1,0 +1,200 @@
+"""Real servers on loopback, and a plain client to talk to them."""
+
+import asyncio
+import json
+import re
+import socket
+import subprocess
+import threading
+import time
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+from tests.support import UPCARD
+from upcard import Rules
+from upcard.arena.accounts import Accounts
+from upcard.arena.lobby import Lobby
+from upcard.arena.server import listening
+from upcard.arena.settings import Limits, Settings
+from upcard.files import data_folder
+from upcard.history.writer import HistoryWriter
+
+PATIENCE = 60  # seconds; only a failing test waits this long
+
+
+class Server:
+    """``upcard serve`` or ``upcard contest`` in a process of its own, on free ports.
+
+    ``with Server("serve", "--pace", 0, "--stack", "AS 9H") as server`` gives ``server.port``,
+    ``server.web_port``, ``server.url``, and for a contest ``server.secret()``.
+    """
+
+    def __init__(self, command, *options):
+        self.output = ""
+        self.process = subprocess.Popen(
+            [*UPCARD, command, "--port", "0", "--web-port", "0", *map(str, options)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+        try:
+            self.url, web_port = self.wait_for(r"(http://\S+:(\d+)/)").groups()
+            self.web_port, self.port = int(web_port), int(self.wait_for(r"join: \S+:(\d+)")[1])
+        except BaseException:
+            self.process.kill()
+            raise
+
+    def _read(self):
+        for line in self.process.stdout:
+            self.output += line
+
+    def wait_for(self, pattern):
+        until(lambda: re.search(pattern, self.output) or not self._reader.is_alive())
+        found = re.search(pattern, self.output)
+        assert found, self.output
+        return found
+
+    def secret(self):
+        return self.wait_for(r"#start=(\w+)")[1]
+
+    def wait(self):
+        status = self.process.wait(PATIENCE)
+        self._reader.join()
+        return status
+
+    def stop(self):
+        self.process.terminate()
+        return self.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        try:
+            self.stop()
+        finally:
+            self.process.kill()
+            self.process.stdin.close()
+        assert "Traceback" not in self.output, self.output
+
+
+@contextmanager
+def arena(rules=None, *, history=None, limits=None, **settings):
+    """The open arena on real sockets, in a thread: quick to start, and its limits can be set."""
+    rules = rules or Rules.preset("arena")
+    settings = {"port": 0, "web_port": 0, "pace": 0, "timeout": PATIENCE} | settings
+    settings = Settings(rules, limits=Limits(**limits or {}), **settings)
+    server, errors = SimpleNamespace(said=[], port=None), []
+
+    async def run():
+        server.loop = asyncio.get_running_loop()
+        server.loop.set_exception_handler(lambda _, context: errors.append(context))
+        writer = history and HistoryWriter(history, rules, "serve")
+        accounts = Accounts(data_folder() / "arena.sqlite", rules)
+        server.room = Lobby(settings, server.said.append, accounts, writer, None)
+        try:
+            async with listening(server.room) as place:
+                server.web_port, server.port = place.web_port, place.port
+                await server.room.done.wait()
+        except Exception as error:
+            errors.append(error)
+        if writer:
+            writer.close()
+
+    thread = threading.Thread(target=asyncio.run, args=[run()], daemon=True)
+    thread.start()
+    until(lambda: server.port or not thread.is_alive())
+    try:
+        assert not errors
+        yield server
+    finally:
+        if thread.is_alive():
+            server.loop.call_soon_threadsafe(server.room.done.set)
+        thread.join(PATIENCE)
+    assert not errors
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.005)
+    return result
+
+
+class Client:
+    """A bot that a test works by hand. ``heard`` keeps every message as ``(alias, data)``."""
+
+    def __init__(self, server, name=None, **hello):
+        self.socket = socket.create_connection(("127.0.0.1", server.port), PATIENCE)
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._lines = self.socket.makefile("rb")
+        self.heard = []
+        if name or hello:
+            self.send("hello", name=name, **hello)
+            self.welcome = self.expect("welcome")
+
+    def write(self, data):
+        self.socket.sendall(data)
+
+    def send(self, alias, **data):
+        self.write(json.dumps({"alias": alias, "data": data}).encode() + b"\n")
+
+    def read(self):
+        """The next message, or ``(None, None)`` once the server has closed."""
+        try:
+            line = self._lines.readline()
+        except ConnectionError:
+            line = b""
+        if not line.endswith(b"\n"):
+            return None, None
+        message = json.loads(line)
+        self.heard.append((message["alias"], message["data"]))
+        return self.heard[-1]
+
+    def expect(self, wanted):
+        while True:
+            alias, data = self.read()
+            assert alias, f"Closed before {wanted}: {self.heard[-3:]}"
+            if alias == wanted:
+                return data
+
+    def all(self, wanted):
+        return [data for alias, data in self.heard if alias == wanted]
+
+    def play(self, rounds=None, move=lambda request: "stand", bet=None):
+        """Play some rounds, or until the server closes or the contest is over."""
+        while rounds != 0:
+            alias, data = self.read()
+            try:
+                if alias == "request_bet":
+                    self.send("bet", amount=bet or data["minimumBet"])
+                elif alias == "request_action":
+                    self.send("action", action=move(data))
+            except OSError:
+                continue  # what the server said last may still be there to read
+            if alias == "round_result" and rounds:
+                rounds -= 1
+            elif alias in (None, "contest_over"):
+                assert rounds is None, self.heard[-3:]
+                return
+
+    def play_on(self, **how):
+        """Play in the background."""
+        self.thread = threading.Thread(target=self.play, kwargs=how, daemon=True)
+        self.thread.start()
+        return self
+
+    def kicked(self):
+        """The reason for the kick, which must be the last thing that the server sends."""
+        kick = self.expect("kicked")
+        assert kick["message"]
+        assert self.read() == (None, None)
+        return kick["reason"]
+
+    def close(self):
+        self._lines.close()
+        self.socket.close()

@@ -30,6 +30,14 @@ MEANINGS = {
 
 def house_rules(rules: Rules) -> str:
     """Everything that a player needs to know before betting, in one short paragraph."""
+    return f"{rules_of_play(rules)} Bets are {bet_range(rules)}."
+
+
+def bet_range(rules: Rules) -> str:
+    return f"{rules.min_bet:,} " + ("or more" if rules.max_bet is None else f"to {rules.max_bet:,}")
+
+
+def rules_of_play(rules: Rules) -> str:
     sentences = [
         f"{counted(rules.decks, 'deck')}.",
         f"The dealer {'hits' if rules.hit_soft_17 else 'stands on'} soft 17.",
@@ -38,13 +46,8 @@ def house_rules(rules: Rules) -> str:
         _splitting(rules),
         "Late surrender." * (rules.surrender == "late"),
         "Insurance pays 2:1." * rules.insurance,
-        f"Bets are {bet_range(rules)}.",
     ]
     return " ".join(filter(None, sentences))
-
-
-def bet_range(rules: Rules) -> str:
-    return f"{rules.min_bet:,} " + ("or more" if rules.max_bet is None else f"to {rules.max_bet:,}")
 
 
 def _blackjack(rules: Rules) -> str:

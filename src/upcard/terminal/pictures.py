@@ -30,20 +30,19 @@ _PAPER, _RED, _BLACK, _BLUE = 231, 160, 16, 25
 
 def name_cards(talk: Talk, cards: Iterable[Card], symbols: bool = True) -> str:
     """``10♥ A♠``, or ``10H AS`` where there are no symbols."""
-    return " ".join(
-        talk.paint(card.rank + _suit(card, symbols and talk.symbols), fg="red")
-        if _is_red(card)
-        else card.rank + _suit(card, symbols and talk.symbols)
-        for card in cards
-    )
+    names = ((card, card.rank + _suit(card, symbols and talk.symbols)) for card in cards)
+    return " ".join(talk.paint(name, fg="red") if _is_red(card) else name for card, name in names)
 
 
-def draw_cards(talk: Talk, cards: Sequence[Card | None]) -> None:
-    """Draw cards in rows that fit the terminal. ``None`` is a card lying face down."""
+def draw_cards(talk: Talk, *hands: Sequence[Card | None]) -> None:
+    """Draw hands a little apart, in rows that fit the terminal. ``None`` lies face down."""
+    pictures = [_picture(talk, card) for card in hands[0]]
+    for hand in hands[1:]:
+        pictures += [[" " * _INSIDE] * len(pictures[0]), *(_picture(talk, card) for card in hand)]
     across = max(1, (talk.width + len(_GAP)) // (_INSIDE + 2 + len(_GAP)))
-    for first in range(0, len(cards), across):
-        pictures = [_picture(talk, card) for card in cards[first : first + across]]
-        talk.write("\n".join(map(_GAP.join, zip(*pictures, strict=True))))
+    for first in range(0, len(pictures), across):
+        rows = zip(*pictures[first : first + across], strict=True)
+        talk.write("\n".join(_GAP.join(row).rstrip() for row in rows))
 
 
 def _picture(talk: Talk, card: Card | None) -> list[str]:

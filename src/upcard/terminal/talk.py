@@ -6,7 +6,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Callable, Mapping
-from typing import Any, TextIO, TypeVar
+from typing import Any, NoReturn, TextIO, TypeVar
 
 import click
 
@@ -100,6 +100,10 @@ class Talk:
         """Wait for Enter, if there is a person to press it."""
         if self.live:
             self.read(self.paint(prompt, dim=True))
+
+
+def leave() -> NoReturn:
+    raise Leave
 
 
 def colour_of_net(net: int) -> str | None:

@@ -1,5 +1,6 @@
 """The games that are played line by line: a text menu, and drawn cards."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def play(
     narrator, loop = _STYLES[style]
     with ExitStack() as leaving:
         writer = leaving.enter_context(HistoryWriter(history, rules, "play")) if history else None
-        aids: list[Aid] = []
+        aids = list(_aids(talk, rules, coach, exact, count))
         game = Game(talk, narrator(talk, rules), writer, aids)
         # A seed that is picked is one that the menu's new game takes too.
         seed = secret_seed() % (LARGEST_SEED + 1) if seed is None else seed
@@ -40,3 +41,16 @@ def play(
         leaving.callback(game.sum_up)
         with suppress(Leave, KeyboardInterrupt):
             loop(game)
+
+
+def _aids(talk: Talk, rules: Rules, coach: bool, exact: bool, count: str) -> Iterator[Aid]:
+    """Each is imported only if it is wanted, so that the first prompt comes quickly."""
+    if coach:
+        from upcard.terminal.line.coaching import CoachAid
+
+        yield CoachAid(talk, rules, exact)
+    if count != "off":
+        from upcard.terminal.line.counting import CountAsked, CountShown
+
+        # Recorded keys hold no answer to an extra question, so a pipe is shown the count instead.
+        yield (CountAsked if count == "ask" and talk.live else CountShown)(talk, rules)

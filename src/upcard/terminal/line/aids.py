@@ -10,6 +10,8 @@ from upcard.game.moves import Move
 class Aid:
     """It is told only what the player can see. By default it keeps quiet."""
 
+    introduction: str
+
     def before_bet(self, unseen: Counts) -> None:
         pass
 
@@ -17,7 +19,9 @@ class Aid:
         """Returns the answers that it takes in place of a move, each with what it does."""
         return {}
 
-    def after_move(self, decision: Decision, move: Move, unseen: Counts) -> None:
+    def after_move(
+        self, decision: Decision, move: Move, amount: int | None, unseen: Counts
+    ) -> None:
         pass
 
     def sum_up(self) -> None:

@@ -11,6 +11,7 @@ from upcard.game.rules import Rules
 from upcard.game.table import Table
 from upcard.game.unseen import Unseen
 from upcard.history.writer import HistoryWriter
+from upcard.terminal.house_rules import house_rules
 from upcard.terminal.line.aids import Aid
 from upcard.terminal.line.narrator import Narrator
 from upcard.terminal.talk import Talk, whole_number
@@ -62,6 +63,11 @@ class Game:
             return "Your chips are gone."
         return f"Your chips are all but gone: the minimum bet is {self.rules.min_bet:,}."
 
+    def introduce(self) -> None:
+        self.talk.say(house_rules(self.rules))
+        for aid in self._aids:
+            self.talk.say(aid.introduction, fg="cyan")
+
     def before_bet(self) -> None:
         if self._shuffled:
             self._shuffled = False
@@ -75,7 +81,7 @@ class Game:
         while decision := round.pending:
             move, amount = self._ask(decision)
             for aid in self._aids:
-                aid.after_move(decision, move, self._unseen.counts)
+                aid.after_move(decision, move, amount, self._unseen.counts)
             self._follow(round, round.act(decision.id, move, amount))
 
     def sum_up(self) -> None:

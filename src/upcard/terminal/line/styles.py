@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from upcard.terminal.house_rules import house_rules
 from upcard.terminal.line.game import Game
 from upcard.terminal.talk import Leave, Talk, whole_number
 from upcard.text import counted
@@ -24,7 +23,7 @@ class _Cancelled(Exception):
 def play_from_menu(game: Game) -> None:
     talk = game.talk
     talk.say(f"Blackjack, seed {game.seed}", bold=True)
-    talk.say(house_rules(game.rules))
+    game.introduce()
     talk.say(f"You have {counted(game.chips, 'chip')}.")
     while True:
         talk.write()
@@ -72,7 +71,7 @@ def play_with_drawn_cards(game: Game) -> None:
     talk.say("Blackjack", bold=True)
     talk.say(_AIM)
     talk.write()
-    talk.say(house_rules(game.rules))
+    game.introduce()
     while True:
         talk.write()
         game.before_bet()

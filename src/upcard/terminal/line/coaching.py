@@ -1,0 +1,98 @@
+"""The coach in a line game.
+
+A person never waits for the solver: a verdict that is not ready is given at a later prompt.
+A pipe always waits, so that the same keys give the same transcript.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+from upcard.game.cards import Counts
+from upcard.game.events import Decision
+from upcard.game.moves import Move
+from upcard.game.rules import Rules
+from upcard.skill.coach import Verdict
+from upcard.terminal.full.coaching import Coaching, Question
+from upcard.terminal.line.aids import Aid
+from upcard.terminal.progress import Progress
+from upcard.terminal.talk import Talk
+from upcard.text import counted, percent, printable
+
+# Seconds to wait for an answer.
+_FOR_A_PIPE, _FOR_A_PERSON, _ON_LEAVING = 3600, 1, 5
+
+
+class CoachAid(Aid):
+    introduction = "The coach is watching. Type ? for a hint."
+
+    def __init__(self, talk: Talk, rules: Rules, exact: bool) -> None:
+        self._talk, self._rules = talk, rules
+        # Keys from a pipe say nothing of what the learner knows, so they are not saved.
+        self._progress = Progress.open() if talk.live else Progress()
+        self._coaching = Coaching(rules, self._progress, exact)
+        self._coaching.start(wake=lambda: None)
+        self._told: set[str | None] = {None}
+
+    def before_bet(self, unseen: Counts) -> None:
+        self._pass_on(patience=0)
+
+    def before_move(self, decision: Decision, unseen: Counts) -> dict[str, Callable[[], None]]:
+        self._pass_on(patience=0)
+        return dict.fromkeys(("?", "hint"), partial(self._hint, Question(decision, unseen, None)))
+
+    def after_move(
+        self, decision: Decision, move: Move, amount: int | None, unseen: Counts
+    ) -> None:
+        self._put(Question(decision, unseen, move, amount))
+
+    def sum_up(self) -> None:
+        coaching, say = self._coaching, self._talk.say
+        self._pass_on(_ON_LEAVING)
+        coaching.stop()
+        if coaching.waiting:
+            say("The coach was still getting ready, so your last moves were not judged.")
+        if coaching.judged:
+            decisions, share = (
+                counted(coaching.judged, "decision"),
+                coaching.right / coaching.judged,
+            )
+            say(f"You got {coaching.right:,} of {decisions} right ({percent(share, 0)}).")
+        with self._progress:
+            habits = self._progress.habits(self._rules)
+        if habits:
+            say("Your costliest habits:")
+        for habit in habits:
+            self._talk.write(
+                f"  {habit.situation}: {habit.best}, not {habit.played}"
+                f" ({counted(habit.times, 'time')}, {habit.cost:,.2f} chips)"
+            )
+
+    def _hint(self, question: Question) -> None:
+        self._put(question)
+        if self._coaching.waiting:
+            self._say("Still working out this table. Ask again in a moment, or play on.", "cyan")
+        elif self._coaching.trouble:
+            self._talk.say("There is no coach to ask.", fg="yellow")
+
+    def _put(self, question: Question) -> None:
+        self._coaching.ask(question)
+        for_a_person = _FOR_A_PERSON if self._coaching.chart else 0
+        self._pass_on(for_a_person if self._talk.live else _FOR_A_PIPE, question)
+
+    def _pass_on(self, patience: float, latest: Question | None = None) -> None:
+        for question, reply in self._coaching.collect(patience):
+            if not isinstance(reply, Verdict):
+                if question is latest:  # a hint that comes late is of no use
+                    self._say(reply.text, "cyan")
+            elif reply.mistake:
+                self._say(reply.text, "yellow", late=question is not latest)
+            else:
+                self._say(reply.summary, "green", late=question is not latest)
+        for trouble in (self._coaching.trouble, self._progress.trouble):
+            if trouble not in self._told:
+                self._told.add(trouble)
+                self._talk.say(printable(trouble or ""), fg="yellow")
+
+    def _say(self, text: str, colour: str, late: bool = False) -> None:
+        for line in f"Coach{', on an earlier move' * late}: {text}".splitlines():
+            self._talk.say(line, fg=colour)

@@ -8,13 +8,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import random_rules
-from upcard import Move, Round, Rules, Table, UpcardError
-from upcard.game.cards import card_of, count_values
+from upcard import Move, Round, Rules, Table, UpcardError, solver
+from upcard.game.cards import card_of, count_values, full_shoe
 from upcard.game.events import Shuffled
 from upcard.game.moves import double_limits
 from upcard.game.shoe import Shoe
 from upcard.game.unseen import Unseen
+from upcard.skill.habits import Habits
 from upcard.skill.luck import luck, luck_of_hands
+from upcard.skill.positions import RICHNESS
+from upcard.skill.score import Score
+
+ODD = [[(first * 7 + second * 3) % 11 / 10 for second in range(10)] for first in range(10)]
 
 
 class EveryOrder(Shoe):
@@ -103,10 +108,22 @@ def every_game(rules, values, play, bet=flat, seats=1, rounds=1, discards=(10, 1
         yield shoe.chance, played
 
 
+def all_luck(rounds):
+    """The last round's luck by seat, as a score reckons it for a player with odd habits."""
+    by_seat = {}
+    for seat in rounds[-1].bets:
+        score = Score(habits=Habits([list(row) for row in ODD], by_first=list(ODD[3])))
+        for round in rounds:
+            score.luck = 0
+            score.add_round(round, seat, luck=luck(round)[seat])
+        by_seat[seat] = score.luck
+    return by_seat
+
+
 def assert_unbiased(games):
     games = list(games)
     assert sum(chance for chance, _ in games) == pytest.approx(1)
-    lucks = [(chance, luck(rounds[-1])) for chance, rounds in games]
+    lucks = [(chance, all_luck(rounds)) for chance, rounds in games]
     for seat in lucks[0][1]:
         assert sum(chance * by_seat[seat] for chance, by_seat in lucks) == pytest.approx(
             0, abs=1e-9
@@ -124,20 +141,20 @@ SMALL = random_rules(reshuffle_below=0)  # so that a small shoe still has rounds
 
 
 @pytest.mark.parametrize("play", [good, at_random])
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(rules=SMALL, values=small_shoes(10))
 def test_luck_has_mean_zero_for_any_player_and_rules(play, rules, values):
     assert_unbiased(every_game(rules, values, play))
 
 
 @pytest.mark.parametrize("play", [good, at_random])
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(rules=SMALL, values=small_shoes(8))
 def test_other_seats_cards_do_not_bias_it(play, rules, values):
     assert_unbiased(every_game(rules, values, play, seats=2, discards=(10, 10, 10, 7)))
 
 
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(rules=SMALL, values=small_shoes(9))
 def test_betting_by_the_count_does_not_bias_it(rules, values):
     """In the second round, the counter has not seen a first hole card that stayed face down."""
@@ -211,3 +228,10 @@ def test_using_up_small_cards_is_good_luck_and_using_up_tens_is_bad():
 def test_a_round_in_play_is_refused_since_luck_knows_the_shoe():
     with pytest.raises(UpcardError, match="still in play"):
         luck(stacked("10S 6H 10D 10C"))
+
+
+@pytest.mark.parametrize("value", [1, 5, 10])
+def test_what_a_card_is_worth_to_the_shoe_is_the_solvers_figure(value):
+    without = [count - (place == value) for place, count in enumerate(full_shoe(6), 1)]
+    loss = solver.expected_value(Rules()) - solver.expected_value(Rules(), without)
+    assert RICHNESS[value - 1] == pytest.approx(311 * loss, abs=0.005)

@@ -7,12 +7,14 @@ all that could have happened. Each such term has mean zero whatever the player d
 - a row is chosen by what was known before the card came, never by the card or by what followed.
 """
 
+from collections.abc import Sequence
 from operator import mul
 
-from upcard.game.cards import Card, Counts
+from upcard.game.cards import Counts
 from upcard.game.events import (
     CardDealt,
     DealerDrew,
+    HandSettled,
     HoleDealt,
     HoleRevealed,
     Moved,
@@ -22,13 +24,14 @@ from upcard.game.events import (
 )
 from upcard.game.hands import Hand
 from upcard.game.moves import DOUBLE, INSURE, SPLIT, peeks_for
-from upcard.game.payouts import INSURANCE_PAYS, Outcome, odds, winnings
+from upcard.game.payouts import INSURANCE_PAYS
 from upcard.game.round import Round, behind_the_scenes
 from upcard.game.rules import Rules
 from upcard.skill.positions import RICHNESS, Row, positions
 
 _INSURANCE: Row = (-1.0,) * 9 + (INSURANCE_PAYS,)  # by the hole card under an ace
 _CARDS_A_HAND = 2.75
+_NO_HAND = Hand()
 
 
 def prepare(rules: Rules) -> None:
@@ -39,7 +42,7 @@ def prepare(rules: Rules) -> None:
 def luck(round: Round) -> dict[int, float]:
     """Each seat's luck in a settled round. Its adjusted result is ``round.net[seat]`` less this."""
     by_seat = luck_of_hands(round)
-    if ahead := _luck_of_shoe(round):
+    if ahead := luck_of_shoe(round):
         for seat, bet in round.bets.items():
             by_seat[seat] += bet * ahead
     return by_seat
@@ -50,7 +53,7 @@ def luck_of_hands(round: Round) -> dict[int, float]:
     return _Reckoning(round).run()
 
 
-def _luck_of_shoe(round: Round) -> float:
+def luck_of_shoe(round: Round) -> float:
     """What the cards that this round used up are worth to the shoe's later rounds, in bets.
 
     A round of small cards leaves a rich shoe, which is luck too. The mean of the cards left is as
@@ -88,96 +91,93 @@ class _Reckoning:
     def run(self) -> dict[int, float]:
         worth, luck = self.worth, self.luck
         opening: dict[int, Hand] = {}
-        dealer = last = Hand()  # ``last`` is the hand of the last move, as it was then
+        dealer = last = _NO_HAND  # ``last`` is the hand of the last move, as it was then
         upcard = hands = 0
         doubled = face_down = hole_known = False
         for event in self.round.events:
             if type(event) is CardDealt:
-                hand, seat, card = event.hand, event.seat, event.card
+                hand, seat, value = event.hand, event.seat, event.card.value
                 if len(hand.cards) > 2:
                     row = worth.double(last, upcard) if doubled else worth.hit(last, upcard)
                 elif hand.from_split:
                     row = worth.hit(Hand.of(hand.cards[:1], from_split=True), upcard, hands)
                 else:
                     opening[seat] = hand
-                    self._dealt(seat, hand.cards[0].value if upcard else 0, upcard, card)
-                    self._remove(card)
-                    continue
-                luck[seat] += hand.stake * self._surprise(row, card)
-                self._remove(card)
-            elif type(event) is Moved:
-                last, doubled = event.decision.hand, event.move is DOUBLE
-                if event.move is SPLIT:
-                    hands = event.decision.hands + 1
-                elif event.move is INSURE:
-                    self.insured[event.decision.seat] = event.paid
-            elif type(event) is UpcardDealt:
-                for seat, hand in opening.items():
-                    self._dealt(seat, hand.cards[0].value, 0, event.card)
-                self._remove(event.card)
-                dealer, upcard = event.hand, event.card.value
-            elif type(event) is HoleDealt:
-                face_down = True
+                    row = worth.deal(hand.stake, hand.cards[0].value if upcard else 0, upcard)
+                luck[seat] += hand.stake * self._surprise(row, value)
             elif type(event) is DealerDrew or type(event) is HoleRevealed:
-                if not (face_down and hole_known):
-                    self._dealer_took(dealer, event.card, face_down)
-                dealer, face_down = event.hand, False
-            elif type(event) is Peeked:
-                self._peeked(opening, event.blackjack)
-                if event.blackjack:
+                value, hole = event.card.value, face_down
+                before, dealer, face_down = dealer, event.hand, False
+                if hole and hole_known:
+                    continue
+                self._dealer_took(before, value, hole)
+            elif type(event) is UpcardDealt:
+                dealer = event.hand
+                upcard = value = event.card.value
+                for seat, hand in opening.items():
+                    row = worth.deal(hand.stake, hand.cards[0].value, 0)
+                    luck[seat] += hand.stake * self._surprise(row, value)
+            else:
+                if type(event) is Moved:
+                    last, doubled = event.decision.hand, event.move is DOUBLE
+                    if event.move is SPLIT:
+                        hands = event.decision.hands + 1
+                    elif event.move is INSURE:
+                        self.insured[event.decision.seat] = event.paid
+                elif type(event) is HoleDealt:
+                    face_down = True
+                elif type(event) is HandSettled:
                     break
-            elif type(event) is Shuffled and event.mid_round:
-                # An empty shoe gives away a face-down card: it is the one left over.
-                self._load(event.unseen)
-                if face_down:
-                    self._remove(behind_the_scenes(self.round)[2][2 * len(opening) + 1])
-                    self.ruled_out, hole_known = 0, True
+                elif type(event) is Peeked:
+                    self._peeked(opening, event.blackjack)
+                    hole_known = event.blackjack
+                elif type(event) is Shuffled:
+                    hole_known = face_down
+                    self._ran_out(event.unseen, face_down)
+                continue
+            self.counts[value - 1] -= 1
+            self.left -= 1
         return luck
 
-    def _dealt(self, seat: int, first: int, upcard: int, card: Card) -> None:
-        """A card of the deal. The seat's ``first`` card and the ``upcard`` are 0 until dealt."""
-        rules, bet = self.round.rules, self.round.bets[seat]
-        self.luck[seat] += bet * self._surprise(self.worth.play.row(first, upcard), card)
-        wins, per = odds(rules, Outcome.BLACKJACK)
-        if bet % per:
-            kept = bet * wins / per - winnings(rules, Outcome.BLACKJACK, bet)
-            self.luck[seat] -= kept * self._surprise(self.worth.blackjack.row(first, upcard), card)
+    def _ran_out(self, unseen: Counts, face_down: bool) -> None:
+        """An empty shoe gives away a face-down card: it is the one left over."""
+        counts = list(unseen)
+        if face_down:
+            hole = behind_the_scenes(self.round)[2][2 * len(self.round.bets) + 1]
+            counts[hole.value - 1] -= 1
+        self._load(counts)
+        self.ruled_out = 0
 
     def _peeked(self, opening: dict[int, Hand], blackjack: bool) -> None:
         worth, upcard = self.worth, self.round.upcard
         self.ruled_out = wanted = peeks_for(self.round.rules, upcard)
         surprise = blackjack - self.counts[wanted - 1] / self.left
         for seat, hand in opening.items():
-            swing = hand.stake * (worth.against_blackjack(hand) - worth.best(hand, upcard.value))
+            swing = hand.stake * worth.peek(hand, upcard.value)
             swing += self.insured.pop(seat, 0) * (INSURANCE_PAYS + 1)
             self.luck[seat] += surprise * swing
 
-    def _dealer_took(self, dealer: Hand, card: Card, hole: bool) -> None:
+    def _dealer_took(self, dealer: Hand, value: int, hole: bool) -> None:
         """By now every hand is finished, so the round's final hands give nothing away."""
         for seat, hands in self.round.hands.items():
             for hand in hands:
                 if hand.total <= 21 and not hand.surrendered:
                     row = self.worth.dealer(hand, dealer)
-                    self.luck[seat] += hand.stake * self._surprise(row, card, hole)
+                    self.luck[seat] += hand.stake * self._surprise(row, value, hole)
         if hole:
             for seat, cost in self.insured.items():
-                self.luck[seat] += cost * self._surprise(_INSURANCE, card, hole)
+                self.luck[seat] += cost * self._surprise(_INSURANCE, value, hole)
             self.ruled_out = 0
-        self._remove(card)
 
-    def _surprise(self, row: Row, card: Card, hole: bool = False) -> float:
+    def _surprise(self, row: Row, value: int, hole: bool = False) -> float:
         """How much better this card is than the average of those that could have come."""
         total: float = sum(map(mul, self.counts, row))
         if not self.ruled_out:
-            return row[card.value - 1] - total / self.left
+            return row[value - 1] - total / self.left
         barred = self.counts[self.ruled_out - 1]
         hole_mean = (total - barred * row[self.ruled_out - 1]) / (self.left - barred)
         # A card from the shoe is any unseen card but the hole card.
-        return row[card.value - 1] - (hole_mean if hole else (total - hole_mean) / (self.left - 1))
+        return row[value - 1] - (hole_mean if hole else (total - hole_mean) / (self.left - 1))
 
-    def _load(self, counts: Counts) -> None:
+    def _load(self, counts: Sequence[int]) -> None:
         self.counts, self.left = list(counts), sum(counts)
-
-    def _remove(self, card: Card) -> None:
-        self.counts[card.value - 1] -= 1
-        self.left -= 1

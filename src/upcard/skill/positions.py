@@ -5,22 +5,22 @@ more variance. So they trade the solver's exactness for being ready in a moment,
 Each table is made of rows. A row gives the position's worth after each card that may come next.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import mul
 
 from upcard.game.cards import card_of, full_shoe
 from upcard.game.hands import Hand
 from upcard.game.moves import DOUBLE, HIT, SPLIT, STAND, dealer_draws, legal_moves, peeks_for
-from upcard.game.payouts import Outcome, is_blackjack, odds, outcome_of
+from upcard.game.payouts import Outcome, is_blackjack, odds, outcome_of, winnings
 from upcard.game.rules import Rules
 
 #: Ten values: after an ace, after a 2, and so on up to a ten-valued card.
-Row = tuple[float, ...]
+Row = Sequence[float]
 
 #: The mean of these over a shoe's cards is about how much a round from it is worth, over a round
-#: from a new shoe. Each is 51 times what one deck loses with that card gone, by the solver.
-RICHNESS: Row = (0.31, -0.19, -0.22, -0.28, -0.35, -0.23, -0.14, 0.0, 0.09, 0.26)
+#: from a new shoe. Each is 311 times what six decks lose with that card gone, by the solver.
+RICHNESS: Row = (0.29, -0.22, -0.26, -0.35, -0.45, -0.24, -0.12, 0.03, 0.13, 0.29)
 
 _CARDS = [card_of(value) for value in range(1, 11)]
 _DECK = full_shoe(1)
@@ -33,23 +33,43 @@ class Positions:
         self.rules = rules
         self._rows: dict[tuple[object, ...], Row] = {}
         self._standing: dict[tuple[int, bool, int], float] = {}
+        self._peeks: dict[tuple[int, int, int], float] = {}
         self._alone = [Hand.of([card]) for card in _CARDS]
-        self.play = _Opening(self._alone, self._before_peek)
-        #: The chance of being paid for a blackjack, whose odd chip may stay with the house.
-        self.blackjack = _Opening(self._alone, self._chance_of_blackjack)
+        self._blackjack_per = odds(rules, Outcome.BLACKJACK)[1]
+        self._deal = _opening(self._alone, self._before_peek)
+        self._paid_blackjack = _opening(self._alone, self._chance_of_blackjack)
+
+    def deal(self, bet: int, first: int, upcard: int) -> Row:
+        """The next card of the deal. The seat's ``first`` and the ``upcard`` are 0 until dealt."""
+        row = self._deal[first][upcard]
+        if not bet % self._blackjack_per:
+            return row
+        # The odd part of a chip stays with the house.
+        kept = self._pays(Outcome.BLACKJACK) - winnings(self.rules, Outcome.BLACKJACK, bet) / bet
+        chances = self._paid_blackjack[first][upcard]
+        return [worth - kept * chance for worth, chance in zip(row, chances, strict=True)]
+
+    def peek(self, hand: Hand, upcard: int) -> float:
+        """What an opening hand gains, or rather loses, if the peek finds a blackjack."""
+        key = hand.cards[0].value, hand.cards[1].value, upcard
+        if key not in self._peeks:
+            self._peeks[key] = self._against_blackjack(hand) - self._best(hand, upcard)
+        return self._peeks[key]
 
     def hit(self, hand: Hand, upcard: int, hands: int = 1) -> Row:
         """The hand takes a card and plays on. It may be one card of a split into ``hands``."""
         # All that the legal moves can depend on, once another card has come.
         key = "hit", hand.total, hand.soft, hand.from_split, len(hand.cards) == 1 and hands, upcard
         return self._rows.get(key) or self._fill(
-            key, hand, lambda after: self.best(after, upcard, hands)
+            key, hand, lambda after: self._best(after, upcard, hands)
         )
 
     def double(self, hand: Hand, upcard: int) -> Row:
         """The hand takes its last card."""
         key = "double", hand.total, hand.soft, upcard
-        return self._rows.get(key) or self._fill(key, hand, lambda after: self.stand(after, upcard))
+        return self._rows.get(key) or self._fill(
+            key, hand, lambda after: self._stand(after, upcard)
+        )
 
     def dealer(self, hand: Hand, dealer: Hand) -> Row:
         """The dealer turns or draws a card against this finished hand."""
@@ -57,7 +77,7 @@ class Positions:
         key = "dealer", hand.total, blackjack, dealer.total, dealer.soft, len(dealer.cards) == 1
         return self._rows.get(key) or self._fill(key, dealer, lambda after: self._end(hand, after))
 
-    def stand(self, hand: Hand, upcard: int) -> float:
+    def _stand(self, hand: Hand, upcard: int) -> float:
         """A finished hand, once any peek has found nothing."""
         if hand.bust:
             return self._pays(Outcome.BUST)
@@ -68,9 +88,9 @@ class Positions:
             self._standing[key] = _mean(self.dealer(hand, dealer), ruled_out)
         return self._standing[key]
 
-    def best(self, hand: Hand, upcard: int, hands: int = 1) -> float:
+    def _best(self, hand: Hand, upcard: int, hands: int = 1) -> float:
         """A hand in play, once any peek has found nothing."""
-        best = self.stand(hand, upcard)
+        best = self._stand(hand, upcard)
         for move in legal_moves(self.rules, hand, hands):
             if move is HIT:
                 best = max(best, _mean(self.hit(hand, upcard)))
@@ -83,14 +103,14 @@ class Positions:
                 best = max(best, self._pays(Outcome.SURRENDER))
         return best
 
-    def against_blackjack(self, hand: Hand) -> float:
+    def _against_blackjack(self, hand: Hand) -> float:
         return self._pays(outcome_of(self.rules, hand, self._alone[0].plus(_CARDS[9])))
 
     def _before_peek(self, hand: Hand, dealer: Hand) -> float:
         upcard = dealer.cards[0]
         wanted = peeks_for(self.rules, upcard)
         found = _DECK[wanted - 1] / sum(_DECK) if wanted else 0
-        return found * self.against_blackjack(hand) + (1 - found) * self.best(hand, upcard.value)
+        return found * self._against_blackjack(hand) + (1 - found) * self._best(hand, upcard.value)
 
     def _chance_of_blackjack(self, hand: Hand, dealer: Hand) -> float:
         if not is_blackjack(self.rules, hand):
@@ -111,25 +131,16 @@ class Positions:
         return row
 
 
-class _Opening:
-    """Rows for the deal, in its order: a seat's first card, the upcard, the seat's second card."""
-
-    def __init__(self, alone: list[Hand], worth: Callable[[Hand, Hand], float]) -> None:
-        self._second = [
-            [tuple(worth(first.plus(card), dealer) for card in _CARDS) for dealer in alone]
-            for first in alone
-        ]
-        self._upcard = [tuple(map(_mean, rows)) for rows in self._second]
-        self._first = tuple(map(_mean, self._upcard))
-
-    def row(self, first: int, upcard: int) -> Row:
-        """The row for the next card, after these values; 0 is a card not yet dealt."""
-        if upcard:
-            return self._second[first - 1][upcard - 1]
-        return self._upcard[first - 1] if first else self._first
+def _opening(alone: list[Hand], worth: Callable[[Hand, Hand], float]) -> list[list[Row]]:
+    """The rows of the deal, by the seat's first card and then the upcard; 0 is not yet dealt."""
+    by_first: list[list[Row]] = []
+    for first in alone:
+        seconds = [[worth(first.plus(card), dealer) for card in _CARDS] for dealer in alone]
+        by_first.append([list(map(_mean, seconds)), *seconds])
+    return [[[_mean(rows[0]) for rows in by_first]], *by_first]
 
 
-def _mean(row: Iterable[float], ruled_out: int = 0) -> float:
+def _mean(row: Row, ruled_out: int = 0) -> float:
     weights = list(_DECK)
     if ruled_out:
         weights[ruled_out - 1] = 0

@@ -9,7 +9,8 @@ from math import expm1, sqrt
 from msgspec import Struct, field, structs
 
 from upcard.game.round import Round, behind_the_scenes
-from upcard.skill.luck import luck as luck_of
+from upcard.skill.habits import Habits
+from upcard.skill.luck import luck_of_hands, luck_of_shoe
 
 _OPEN_SHOES = 8  # a player's rounds may come from this many tables by turns
 _Z_95 = 1.959964
@@ -89,6 +90,8 @@ class Score(Struct):
     open_shoes: dict[str, _Shoe] = field(default_factory=dict)
     raw_sums: _Sums = field(default_factory=_Sums)
     adjusted_sums: _Sums = field(default_factory=_Sums)
+    table: str = ""
+    habits: Habits | None = None
 
     def add(self, shoe: Hashable, net: int, luck: float, bet: int = 0) -> None:
         """Count one round. Rounds dealt from the same shoe must give the same ``shoe``."""
@@ -109,10 +112,18 @@ class Score(Struct):
     def add_round(
         self, round: Round, seat: int, table: str = "", luck: float | None = None
     ) -> None:
-        """Count a seat's settled round. Pass its ``luck`` if that is already worked out."""
-        shoe = f"{table} {behind_the_scenes(round)[0]}"
-        luck = luck_of(round)[seat] if luck is None else luck
-        self.add(shoe, round.net[seat], luck, round.bets[seat])
+        """Count a seat's settled round. Pass what ``luck`` gave, if that is already worked out.
+
+        This takes out more than ``add`` can, since it gets to know the player. It starts afresh
+        at each ``table``, so that tables score the same one after another as they do in parallel.
+        """
+        if self.habits is None or table != self.table:
+            self.table, self.habits = table, Habits()
+        net, bet = round.net[seat], round.bets[seat]
+        ahead = bet * luck_of_shoe(round)
+        luck = luck_of_hands(round)[seat] + ahead if luck is None else luck
+        luck += self.habits.reckon(round, seat, net - (luck - ahead))
+        self.add(f"{table} {behind_the_scenes(round)[0]}", net, luck, bet)
 
     def merge(self, other: "Score") -> None:
         """Take in a score that was made on other shoes, whatever they were called."""

@@ -159,7 +159,7 @@ def standings_table(standings: Sequence[Standing]) -> "RenderableType":
     places = decimals(min((s.average_bet for s in standings if s.rounds), default=10))
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("#", no_wrap=True)
-    table.add_column("Bot", overflow="fold")
+    table.add_column("Name", overflow="fold")
     for title in ("Rounds", "Adjusted", "Raw", "Avg bet", "Of bet"):
         style = "bold" if title == "Adjusted" else ""
         table.add_column(title, justify="right", no_wrap=True, style=style)
@@ -183,11 +183,11 @@ def remarks(standings: Sequence[Standing]) -> list[str]:
     finished = [s for s in standings if s.finished]
     lines = [f"Cannot yet be told apart: {_listed(group)}." for group in _tied_groups(finished)]
     if len(finished) > 1 and not lines:
-        lines.append("Every bot can be told apart from every other, with 95% confidence.")
+        lines.append("All can be told apart, with 95% confidence.")
     bets = [s.average_bet for s in finished if s.rounds]
     if bets and max(bets) > 1.02 * min(bets):
         lines.append(
-            "The bots bet different amounts. The ranking is by chips, and while the house has the"
+            "The bets differ. The ranking is by chips, and while the house has the"
             " edge a small bet is itself skill. 'Of bet' is the adjusted result for each chip bet."
         )
     lines += [
@@ -211,7 +211,7 @@ def _tied_groups(standings: Sequence[Standing]) -> list[list[str]]:
 
 def _listed(names: list[str]) -> str:
     if len(names) > _NAMED:
-        return f"{len(names)} bots, from {names[0]} down to {names[-1]}"
+        return f"{len(names)} players, from {names[0]} down to {names[-1]}"
     return f"{', '.join(names[:-1])} and {names[-1]}"
 
 

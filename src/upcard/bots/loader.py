@@ -50,6 +50,7 @@ class Command(Struct, frozen=True):
 
     name: str
     words: tuple[str, ...]
+    folder: str  #: where the command was given
 
 
 Source = BuiltIn | Script | Command
@@ -180,4 +181,4 @@ def _command(words: list[str]) -> Command:
         )
     # It is named after its script if it has one: mybot, for "node --no-warnings mybot.js 3".
     files = (word for word in words[1:] if re.fullmatch(r"[^-].*\.[A-Za-z]{1,5}", word))
-    return Command(legal_name(Path(next(files, words[0])).stem), tuple(words))
+    return Command(legal_name(Path(next(files, words[0])).stem), tuple(words), str(Path.cwd()))

@@ -1,0 +1,149 @@
+"""One bot's run of rounds at one table, from the first shuffle to its score."""
+
+from collections.abc import Callable
+
+import msgspec
+from msgspec import Struct, field
+
+from upcard.bots.loader import Source
+from upcard.bots.match.players import Player
+from upcard.bots.trouble import Stopped
+from upcard.game.errors import IllegalBet, IllegalMove
+from upcard.game.moves import most_at_stake
+from upcard.game.record import RoundRecord, record
+from upcard.game.round import Round
+from upcard.game.rules import MOST_CHIPS, Rules
+from upcard.game.shuffles import derive_seed
+from upcard.game.table import Table
+from upcard.game.unseen import Unseen
+from upcard.protocol.answers import read_bet, read_move
+from upcard.protocol.messages import Refused, ToppedUp
+from upcard.skill.mistakes import Mistakes
+from upcard.skill.score import Score
+from upcard.solver.strategy import Chart
+
+#: Changing this changes the cards that a seed deals.
+CHUNK_ROUNDS = 10_000
+
+_HOUSE = "(house)"  # no bot can have this name
+_encode = msgspec.json.Encoder().encode
+
+
+class Chunk(Struct, frozen=True):
+    source: Source
+    number: int  #: with the seed, it decides the shoes
+    rounds: int
+    rules: Rules
+    chart: Chart
+    seed: int
+    timeout: float
+    game: str | None  #: the bot's game in the history, if one is kept
+
+
+class Pulse(Struct, frozen=True):
+    """A sign of life from the process that is playing a chunk."""
+
+    dealt: int
+    patience: float  #: the seconds that the bot has left for its answer
+
+
+class Refusal(Struct, frozen=True):
+    times: int
+    first: str
+
+
+class Tally(Struct):
+    """How a bot did, over one chunk or many."""
+
+    name: str
+    mistakes: Mistakes
+    score: Score = field(default_factory=Score)
+    dealt: int = 0  #: its rounds, and those that it sat out
+    refusals: dict[str, Refusal] = field(default_factory=dict)  #: by the protocol's reason
+    printed: list[str] = field(default_factory=list)
+    stopped: Stopped | None = None
+    history: bytearray = field(default_factory=bytearray)  # as JSON, a tenth the size of objects
+
+    @staticmethod
+    def of(chunk: Chunk) -> "Tally":
+        return Tally(chunk.source.name, Mistakes(chunk.chart))
+
+    def refuse(self, reason: str, message: str, times: int = 1) -> None:
+        earlier = self.refusals.get(reason, Refusal(0, message))
+        self.refusals[reason] = Refusal(earlier.times + times, earlier.first)
+
+    def records(self) -> list[RoundRecord]:
+        return msgspec.json.Decoder(RoundRecord).decode_lines(self.history)
+
+
+class Sitting:
+    """A chunk in play. Another thread may read ``asked`` to see that it is getting on."""
+
+    def __init__(self, chunk: Chunk) -> None:
+        self.chunk, self.tally, self.asked = chunk, Tally.of(chunk), 0
+        self._rules, self._name = chunk.rules, str(chunk.number)
+        self._table = Table(chunk.rules, seed=derive_seed(chunk.seed, self._name))
+        self._unseen = Unseen(chunk.rules)
+
+    def play(self, player: Player, interrupted: Callable[[], bool]) -> None:
+        rules, table, tally, game = self._rules, self._table, self.tally, self.chunk.game
+        # Enough for every split and double of the largest bet, so want of chips costs nobody.
+        reserve = most_at_stake(rules, rules.max_bet) if rules.max_bet else rules.chips
+        while tally.dealt < self.chunk.rounds and not interrupted():
+            if not reserve <= table.chips() <= 100 * MOST_CHIPS:
+                table.set_chips(0, reserve + rules.chips)
+                player.tell(ToppedUp(table.chips()))
+            bet = self._bet(player)
+            round = self._round(player, bet) if bet else self._sit_out(player)
+            tally.dealt += 1
+            if bet:
+                player.settle(round)
+                tally.score.add_round(round, 0)
+                tally.mistakes.add_round(round, 0, tally.dealt)
+            if game:
+                names = {0: tally.name if bet else _HOUSE}
+                tally.history += _encode(record(round, names, self._name, game)) + b"\n"
+
+    def _bet(self, player: Player) -> int:
+        self.asked += 1
+        chips = self._table.chips()
+        answer = player.bet(chips, self._unseen.counts)
+        try:
+            return read_bet(answer, self._rules, chips)
+        except IllegalBet as error:
+            self._refuse(player, "invalid_bet", str(error))
+            return 0
+
+    def _round(self, player: Player, bet: int) -> Round:
+        round, unseen = self._table.deal({0: bet}), self._unseen
+        events = round.events
+        while True:
+            unseen.see(events)
+            player.see(events)
+            if not (decision := round.pending):
+                return round
+            self.asked += 1
+            answer = player.decide(decision, unseen.counts)
+            try:
+                events = round.act(decision.id, *read_move(answer, decision))
+            except IllegalMove as error:
+                hand = f"{decision.hand.label} against {decision.upcard}"
+                self._refuse(player, "invalid_action", f"With {hand}: {error}")
+                events = round.act(decision.id, decision.default)
+
+    def _sit_out(self, player: Player) -> Round:
+        """The house plays the round. Were the shoe to wait, the same bet might come for ever."""
+        chips = self._table.chips()
+        round = self._table.deal({0: self._rules.min_bet})
+        while decision := round.pending:
+            round.act(
+                decision.id, self.chunk.chart.move(decision.hand, decision.upcard, decision.legal)
+            )
+        self._table.set_chips(0, chips)
+        self._unseen.see(round.events)
+        player.see(round.events)
+        return round
+
+    def _refuse(self, player: Player, reason: str, message: str) -> None:
+        self.tally.refuse(reason, message)
+        player.tell(Refused(reason, message))

@@ -1,0 +1,119 @@
+"""The two kinds of bot, as a match sees them. Both answer with a message's data."""
+
+import random
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+
+from upcard.bots.answers import action_data, bet_data, insurance_data
+from upcard.bots.api import Betting, Bot, turn_of
+from upcard.bots.loader import Command, Source, loaded
+from upcard.bots.program import Program
+from upcard.bots.trouble import Show
+from upcard.game.cards import Counts
+from upcard.game.events import Decision, Event
+from upcard.game.moves import bet_limits
+from upcard.game.round import Round
+from upcard.game.rules import Rules
+from upcard.protocol.answers import ANSWERS, Data
+from upcard.protocol.messages import VERSION, Message, Refused, Request, Seated, Welcome, line
+from upcard.protocol.translate import bet_request, decision_request, news, round_results
+
+Refuse = Callable[[str, str], None]
+
+_DECLINED = {"take": False}
+
+
+class PythonPlayer:
+    """Called directly. It needs no news, since each question comes with all that it may know."""
+
+    def __init__(self, bot: Bot, rules: Rules) -> None:
+        self._bot, self._rules = bot, rules
+
+    def bet(self, chips: int, unseen: Counts) -> Data:
+        low, high = bet_limits(self._rules, chips)
+        return bet_data(self._bot.bet(Betting(low, high, chips, unseen, self._rules)))
+
+    def decide(self, decision: Decision, unseen: Counts) -> Data:
+        bot, turn = self._bot, turn_of(decision, unseen, self._rules)
+        if not decision.insurance:
+            return action_data(bot.play(turn))
+        return insurance_data(bot.insure(turn)) if bot.insure else _DECLINED
+
+    def see(self, events: Sequence[Event]) -> None: ...
+
+    def settle(self, round: Round) -> None: ...
+
+    def tell(self, message: Message) -> None: ...
+
+
+class ProgramPlayer:
+    """Sent the lines that the arena would send. News waits, to travel with the next request."""
+
+    def __init__(self, program: Program, rules: Rules, refuse: Refuse) -> None:
+        self._program, self._rules, self._refuse = program, rules, refuse
+        self._ids, self._news = count(1), bytearray()
+
+    def bet(self, chips: int, unseen: Counts) -> Data:
+        return self._ask(bet_request(next(self._ids), self._rules, chips, unseen))
+
+    def decide(self, decision: Decision, unseen: Counts) -> Data:
+        if decision.insurance and not self._program.wants_insurance:
+            return _DECLINED
+        return self._ask(decision_request(next(self._ids), self._rules, decision, unseen))
+
+    def see(self, events: Sequence[Event]) -> None:
+        self._news += news(events)
+
+    def settle(self, round: Round) -> None:
+        self.tell(round_results(round)[0])
+
+    def tell(self, message: Message) -> None:
+        self._news += line(message)
+
+    def _ask(self, request: Request) -> Data:
+        self._program.send(bytes(self._news + line(request)))
+        self._news.clear()
+        while True:
+            alias, data = self._program.read()
+            if alias not in ANSWERS.values():
+                continue
+            if alias != ANSWERS[request.alias]:
+                self._drop("not_asked", f"It sent {alias} in answer to {request.alias}.")
+            elif data.get("requestId") not in (None, request.request_id):
+                self._drop("late", f"Its {alias} had the requestId of no open request.")
+            else:
+                return data
+
+    def _drop(self, reason: str, message: str) -> None:
+        self._refuse(reason, message)
+        if len(self._news) < 1000:  # it may be sending these without end
+            self.tell(Refused(reason, message))
+
+
+Player = PythonPlayer | ProgramPlayer
+
+
+@contextmanager
+def seated(
+    source: Source, rules: Rules, timeout: float, seed: int, show: Show, refuse: Refuse
+) -> Iterator[Player]:
+    """A fresh copy of the bot, ready for its first bet."""
+    if isinstance(source, Command):
+        with Program(source, show, own_group=False) as program:
+            player = ProgramPlayer(program, rules, refuse)
+            name, chips = source.name, rules.chips
+            player.tell(
+                Welcome(VERSION, "match", name, None, chips, rules.as_dict(), timeout, False)
+            )
+            player.tell(Seated("match", 0))
+            yield player
+        return
+    random.seed(seed)
+    with loaded(source) as bot:
+        if numpy := sys.modules.get("numpy"):
+            numpy.random.seed(seed % 2**32)
+        if bot.prepare:
+            bot.prepare(rules)
+        yield PythonPlayer(bot, rules)

@@ -1,0 +1,189 @@
+"""Playing chunks in child processes, here or on a cluster, whatever their bots get up to."""
+
+import os
+import pickle
+import subprocess
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import closing, suppress
+from itertools import islice
+from queue import Empty, SimpleQueue
+from tempfile import TemporaryFile
+from threading import Event, Lock, Thread
+from typing import IO
+
+from upcard.bots.loader import BuiltIn
+from upcard.bots.match.chunk import Chunk, Pulse, Tally
+from upcard.bots.processes import OWN_GROUP, end_group, how_it_ended, python_running
+from upcard.bots.trouble import dumped, silent_for
+from upcard.sim.cluster import run_on_cluster
+
+Advance = Callable[[int], None]
+
+MOST_PRINTED = 20  # lines shown of each bot's printing
+
+_TICK = 0.1  # seconds
+_TO_START, _GRACE = 120.0, 3.0  # seconds that the worker itself may take
+_SPARE = 8  # idle workers, which save starting a new one whenever the bots take turns
+_AHEAD = 3  # chunks a thread may be ahead of the oldest, which keeps memory flat
+
+
+class _Worker:
+    """Our end of one child process."""
+
+    def __init__(self) -> None:
+        self.sound = True
+        self._stacks = TemporaryFile()  # noqa: SIM115
+        self._process = subprocess.Popen(
+            python_running("upcard.bots.match.worker"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._stacks,
+            # A set of strings then has the same order in every worker.
+            env={"PYTHONHASHSEED": "0", **os.environ},
+            **OWN_GROUP,
+        )
+        assert self._process.stdin
+        self._input = self._process.stdin
+        self._messages: SimpleQueue[Pulse | str | Tally | None] = SimpleQueue()
+        Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
+
+    def play(self, chunk: Chunk, advance: Advance, stop: Event) -> Tally:
+        with suppress(OSError):  # if it has died, that is found out below
+            self._input.write(pickle.dumps(chunk))
+            self._input.flush()
+        printed: list[str] = []
+        dealt, patience = 0, _TO_START
+        while not isinstance(message := self._next(chunk, patience, stop), Tally):
+            if isinstance(message, Pulse):
+                advance(message.dealt - dealt)
+                dealt, patience = message.dealt, message.patience
+            elif len(printed) <= MOST_PRINTED:
+                printed.append(message)
+        advance(chunk.rounds - dealt)
+        self.sound = self.sound and not message.stopped
+        message.printed = printed
+        return message
+
+    def close(self) -> None:
+        self._end()
+        self._hang_up()
+        self._stacks.close()
+
+    def _next(self, chunk: Chunk, patience: float, stop: Event) -> Pulse | str | Tally:
+        """The worker's next message. If it cannot send one, a tally is made up for it."""
+        while patience > -_GRACE:
+            if stop.is_set():
+                self._hang_up()
+                patience = min(patience, 0)
+            try:
+                message = self._messages.get(timeout=_TICK)
+            except Empty:
+                patience -= _TICK
+                continue
+            if message is not None:
+                return message
+            why = f"Its process {how_it_ended(self._end())}"
+            break
+        else:  # the worker reports a hang itself, unless the bot is stuck inside one C call
+            why = silent_for(chunk.timeout)
+        tally = Tally.of(chunk)
+        if not stop.is_set():
+            self._stacks.seek(max(self._stacks.seek(0, os.SEEK_END) - 8000, 0))
+            dump = self._stacks.read().decode(errors="replace").rpartition("Timeout (")[2]
+            tally.stopped = dumped(chunk.source, why, dump)
+        return tally
+
+    def _hang_up(self) -> None:
+        self.sound = False
+        with suppress(OSError):
+            self._input.close()
+
+    def _end(self) -> int:
+        if self._process.returncode is None:
+            end_group(self._process.pid)
+        return self._process.wait()
+
+    def _listen(self, output: IO[bytes]) -> None:
+        with output, suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                self._messages.put(pickle.load(output))
+        self._messages.put(None)
+
+
+class _Workers:
+    """Lends out workers. Each only ever serves one bot, or the built-in ones, which are ours."""
+
+    def __init__(self, most_idle: int, advance: Advance, stop: Event) -> None:
+        self._most_idle, self._advance, self._stop, self._lock = most_idle, advance, stop, Lock()
+        self._idle: list[tuple[str, _Worker]] = []
+        self._failed: dict[str, int] = {}  # the chunk in which each bot stopped
+
+    def play(self, chunk: Chunk) -> Tally:
+        name = chunk.source.name
+        if self._stop.is_set() or chunk.number > self._failed.get(name, chunk.number):
+            self._advance(chunk.rounds)
+            return Tally.of(chunk)
+        owner = "" if isinstance(chunk.source, BuiltIn) else name
+        with self._lock:
+            place = next((i for i, idle in enumerate(self._idle) if idle[0] == owner), None)
+            worker = _Worker() if place is None else self._idle.pop(place)[1]
+        tally = worker.play(chunk, self._advance, self._stop)
+        if tally.stopped:
+            self._failed.setdefault(name, chunk.number)
+        if worker.sound and len(self._idle) < self._most_idle:
+            self._idle.append((owner, worker))
+        else:
+            worker.close()
+        return tally
+
+    def close(self) -> None:
+        for _, worker in self._idle:
+            worker.close()
+
+
+def play_here(
+    chunks: Iterable[Chunk], threads: int, advance: Advance, stop: Event
+) -> Generator[Tally, None, None]:
+    """Each chunk's tally, in order. Once ``stop`` is set, those in play come back cut short."""
+    waiting, halt = iter(chunks), Event()
+    running: deque[Future[Tally]] = deque()
+    workers = _Workers(threads + _SPARE, advance, halt)
+    with closing(workers), ThreadPoolExecutor(threads) as pool:
+        try:
+            while True:
+                if stop.is_set():
+                    halt.set()
+                else:
+                    more = islice(waiting, _AHEAD * threads - len(running))
+                    running.extend(pool.submit(workers.play, chunk) for chunk in more)
+                if not running:
+                    return
+                if wait([running[0]], _TICK).done:
+                    yield running.popleft().result()
+        finally:
+            halt.set()
+
+
+def play_on_cluster(
+    chunks: Iterable[Chunk], address: str, advance: Advance, stop: Event
+) -> Generator[Tally, None, None]:
+    """Each chunk's tally, in order, until ``stop`` is set."""
+    early: dict[int, Tally] = {}
+    due = 0
+    with closing(run_on_cluster(address, play_apart, chunks)) as finishing:
+        for index, tally in finishing:
+            early[index] = tally
+            advance(tally.dealt)
+            while due in early:
+                yield early.pop(due)
+                due += 1
+            if stop.is_set():
+                return
+
+
+def play_apart(chunk: Chunk) -> Tally:
+    """Play one chunk in a process of its own, so that its bot cannot harm a cluster's worker."""
+    with closing(_Worker()) as worker:
+        return worker.play(chunk, lambda rounds: None, Event())

@@ -1,0 +1,129 @@
+"""The child process that plays chunks: ``python -m upcard.bots.match.worker``.
+
+It reads pickled chunks, and writes pickles back: while it plays, a ``Pulse`` now and then and
+each line that the bot prints; then the chunk's ``Tally``. The end of its input means "stop": the
+rounds so far are sent, and it leaves. It never outlives its parent by more than a moment.
+"""
+
+import faulthandler
+import os
+import pickle
+import time
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from queue import SimpleQueue
+from threading import Event, Lock, Thread
+from typing import NoReturn
+
+from upcard.bots.loader import BuiltIn, Command, Script
+from upcard.bots.match.chunk import Chunk, Pulse, Sitting
+from upcard.bots.match.players import seated
+from upcard.bots.processes import end_group, take_standard_streams
+from upcard.bots.trouble import Printing, crash, hang, silent_for
+from upcard.game.shuffles import derive_seed
+from upcard.skill import luck
+from upcard.solver import _charts
+
+_TICK = 0.1  # seconds
+#: How many timeouts a bot has for starting up. A built-in one may have to compile the solver.
+_TIMEOUTS_TO_START = {Command: 5, Script: 10, BuiltIn: 100}
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._input, self._output = take_standard_streams()
+        # Standard error is kept for the stacks of a process that dies outright, or seizes up.
+        self._stacks = os.dup(2)
+        os.dup2(1, 2)
+        faulthandler.enable(self._stacks)
+        self._chunks: SimpleQueue[Chunk] = SimpleQueue()
+        self._stopping, self._sending = Event(), Lock()
+        self._sitting: Sitting | None = None
+
+    def serve(self) -> NoReturn:
+        Thread(target=self._listen, daemon=True).start()
+        Thread(target=self._watch, daemon=True).start()
+        while True:
+            self._play(self._chunks.get())
+
+    def _play(self, chunk: Chunk) -> None:
+        _charts[chunk.rules] = chunk.chart  # so a bot that asks for it does not wait for Numba
+        luck.prepare(chunk.rules)
+        source, sitting = chunk.source, Sitting(chunk)
+        seed, printing = (
+            derive_seed(chunk.seed, f"bot {chunk.number}"),
+            Printing(source, self._send),
+        )
+        self._sitting = sitting
+        self._send(Pulse(0, _patience(sitting)))
+        try:
+            with (
+                redirect_stdout(printing),
+                redirect_stderr(printing),
+                seated(
+                    source, chunk.rules, chunk.timeout, seed, self._send, sitting.tally.refuse
+                ) as player,
+            ):
+                if not isinstance(source, Command):
+                    self._send(Pulse(0, chunk.timeout))
+                sitting.play(player, self._stopping.is_set)
+                self._sitting = None
+        except BaseException as error:  # sys.exit() is a crash like any other
+            sitting.tally.stopped = crash(source, error)
+        self._sitting = None
+        self._send(sitting.tally)
+
+    def _watch(self) -> None:
+        """Ticks are counted, not the clock read, so a laptop's sleep is not taken for a hang."""
+        last, waited = None, 0.0
+        while True:
+            time.sleep(_TICK)
+            # If one C call holds the GIL, this thread stops too, and the alarm is not put off.
+            faulthandler.dump_traceback_later(2, file=self._stacks)
+            if not (sitting := self._sitting):
+                continue
+            now, patience = (sitting, sitting.asked), _patience(sitting)
+            last, waited = now, waited + _TICK if now == last else 0.0
+            if waited < patience:
+                self._send(Pulse(sitting.tally.dealt, patience - waited))
+                continue
+            why = silent_for(patience)
+            if patience > sitting.chunk.timeout:
+                why += " of starting; --timeout gives it longer"
+            sitting.tally.stopped = hang(sitting.chunk.source, why)
+            self._send(sitting.tally)
+            _leave()
+
+    def _listen(self) -> None:
+        with suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                self._chunks.put(pickle.load(self._input))
+        self._stopping.set()
+        time.sleep(1)  # for the round in play
+        if sitting := self._sitting:
+            self._send(sitting.tally)
+        _leave()
+
+    def _send(self, message: object) -> None:
+        try:
+            with self._sending:
+                self._output.write(pickle.dumps(message))
+                self._output.flush()
+        except OSError:
+            _leave()
+
+
+def _patience(sitting: Sitting) -> float:
+    """How long the bot may take over what it is doing now."""
+    source, timeout = sitting.chunk.source, sitting.chunk.timeout
+    # A program is only known to have started once it has answered.
+    starting = sitting.asked <= (1 if isinstance(source, Command) else 0)
+    return timeout * _TIMEOUTS_TO_START[type(source)] if starting else timeout
+
+
+def _leave() -> NoReturn:
+    end_group(os.getpid())
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    _Worker().serve()

@@ -1,0 +1,119 @@
+"""``upcard match``: bots ranked offline, on the same shoes."""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event
+
+import click
+
+from upcard.cli._bots import complete_bots, timeout_option
+from upcard.cli._cluster import cluster_option, threads_option
+from upcard.cli._options import (
+    Whole,
+    history_option,
+    json_option,
+    print_json,
+    rounds_option,
+    rules_options,
+    seed_option,
+)
+from upcard.cli._progress import progress_bar
+from upcard.game.errors import UpcardError
+from upcard.game.rules import Rules
+from upcard.game.shuffles import secret_seed
+
+_TOP = 3
+_MOST_BOTS = 200
+
+
+@click.command("match")
+@click.argument("bots", nargs=-1, required=True, metavar="BOT...", shell_complete=complete_bots)
+@rounds_option(20_000, "Rounds for each bot.")
+@rules_options("arena")
+@seed_option
+@history_option
+@click.option(
+    "--top", type=Whole(1, 10_000), help=f"Mistakes to list a bot.  [default: {_TOP}; all in JSON]"
+)
+@timeout_option
+@threads_option
+@cluster_option
+@json_option
+def command(
+    bots: tuple[str, ...],
+    rounds: int,
+    rules: Rules,
+    seed: int | None,
+    history: Path | None,
+    top: int | None,
+    timeout: float,
+    threads: int | None,
+    cluster: str | None,
+    as_json: bool,
+) -> int:
+    """Rank bots by skill on the same shoes, and list their mistakes.
+
+    A BOT is a built-in (basic, counter, simple, dealer, random), a Python file, or cmd:COMMAND.
+    One that crashes or hangs is listed last, and the rest finish. Ctrl-C prints the result so far.
+    The exit status is 1 if no bot finished.
+
+    \b
+    Examples:
+      upcard match basic simple
+      upcard match mybot.py basic --history match.jsonl
+      upcard match "cmd:node mybot.js" basic --rules vegas
+      upcard match counter basic --set decks=2 --rounds 1M --seed 7
+    """
+    from upcard.bots.loader import find_bots
+    from upcard.bots.match.run import Match
+    from upcard.solver import chart
+
+    if len(bots) > _MOST_BOTS:
+        raise UpcardError(f"A match takes at most {_MOST_BOTS} bots, not {len(bots):,}.")
+    if threads and cluster:
+        raise UpcardError("--threads is for this machine's cores, so it cannot go with --cluster.")
+    sources = find_bots(bots)
+    seed = secret_seed() % 10**9 if seed is None else seed  # short, since it may be typed again
+    match = Match(
+        sources, rules, chart(rules), rounds=rounds, seed=seed, timeout=timeout, history=history
+    )
+    with _on_ctrl_c(match.stop), progress_bar(rounds * len(bots)) as advance:
+        match.play(threads, cluster, advance, _show_printing)
+
+    from rich.console import Console
+
+    from upcard.bots.match.report import closing_notes, match_json, match_report
+
+    if as_json:
+        print_json(match_json(match, top))
+    else:
+        console = Console(highlight=False, markup=False, emoji=False)
+        for part in match_report(match, top or _TOP):
+            console.print(part)
+        for note in closing_notes(match):
+            console.print(note, style="dim", soft_wrap=True)
+    if match.stop.is_set():
+        return 130
+    return 0 if any(standing.finished for standing in match.standings) else 1
+
+
+def _show_printing(name: str, line: str) -> None:
+    print(f"{name} | {line}", file=sys.stderr)  # the progress bar stands in for it, to stay below
+
+
+@contextmanager
+def _on_ctrl_c(stop: Event) -> Iterator[None]:
+    """The first Ctrl-C only sets ``stop``, so that no result is left half counted."""
+
+    def stop_gently(*_: object) -> None:
+        signal.signal(signal.SIGINT, usual)
+        stop.set()
+
+    usual = signal.signal(signal.SIGINT, stop_gently)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)

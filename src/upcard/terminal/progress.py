@@ -8,7 +8,7 @@ memory, and ``trouble`` says why.
 import json
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -47,6 +47,7 @@ _MIGRATIONS = (
 )
 # These rules change no play, so what was learnt at one table counts at the other.
 _NOT_STRATEGY = ("chips", "min_bet", "max_bet", "seats", "shuffle", "reshuffle_below")
+_MEMORY = Path(":memory:")
 _INSURANCE = ("insurance", "", 1)
 _SAME_STRATEGY = "table_id IN (SELECT id FROM tables WHERE strategy = ?)"
 
@@ -89,10 +90,10 @@ class Bankroll(Struct, frozen=True):
 
 
 class Progress:
-    """The learner's store. Get one from ``open`` to play, or from ``read`` to report."""
+    """The learner's store. ``open`` gives the user's own; one with no path is in memory."""
 
     def __init__(self, path: Path | None = None, trouble: str | None = None) -> None:
-        self.path = path or Path(":memory:")
+        self.path = path or _MEMORY
         self.trouble = trouble  #: why nothing is being saved; tell the player
         self._db = connect(self.path, _MIGRATIONS)
 
@@ -100,15 +101,9 @@ class Progress:
     def open(cls) -> Self:
         """The user's store, or, if it cannot be used, one in memory with ``trouble`` set."""
         try:
-            return cls(store_path())
+            return cls(data_folder() / "progress.db")
         except UpcardError as error:
             return cls(trouble=str(error))
-
-    @classmethod
-    def read(cls) -> Self:
-        """The user's store, empty if there is none yet. Raises if it cannot be read."""
-        path = store_path()
-        return cls(path if path.exists() else None)
 
     def close(self) -> None:
         self._db.close()
@@ -227,7 +222,7 @@ class Progress:
             for key, chips, fresh_starts in rows
         ]
 
-    def rounds(self, rules: Rules) -> Iterator[tuple[str, int, float]]:
+    def rounds(self, rules: Rules) -> list[tuple[str, int, float]]:
         """The shoe, net and luck of each round played for this bankroll, in order."""
         return self._rows(
             "SELECT shoe, net, luck FROM rounds"
@@ -235,47 +230,52 @@ class Progress:
             _key(rules),
         )
 
-    def _rows(self, query: str, *values: object) -> Iterator[Any]:
-        with explained(self.path), closing(self._db.execute(query, values)) as rows:
-            yield from rows
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        return self._persevere(lambda: self._db.execute(query, values).fetchall())
 
     def _chips(self, table: int) -> int:
         (chips,) = self._db.execute("SELECT chips FROM tables WHERE id = ?", (table,)).fetchone()
         return max(int(chips), 0)  # two games can lose the same last chips
 
     def _write(self, rules: Rules, change: Callable[[int], T]) -> T:
-        try:
-            return self._commit(rules, change)
-        except StoreError as error:
-            self._go_on_in_memory(str(error))
-            return self._commit(rules, change)
+        """Make a change to the row of these rules, in one transaction."""
 
-    def _commit(self, rules: Rules, change: Callable[[int], T]) -> T:
-        key, db = _key(rules), self._db
-        with explained(self.path), db:
-            db.execute(
-                "INSERT INTO tables VALUES (NULL, ?, ?, ?, 0, ?)"
-                " ON CONFLICT (rules) DO UPDATE SET last_used = excluded.last_used",
-                (key, _key(rules, _NOT_STRATEGY), rules.chips, time.time()),
-            )
-            return change(db.execute("SELECT id FROM tables WHERE rules = ?", (key,)).fetchone()[0])
+        def commit() -> T:
+            key, db = _key(rules), self._db
+            with db:
+                db.execute(
+                    "INSERT INTO tables VALUES (NULL, ?, ?, ?, 0, ?)"
+                    " ON CONFLICT (rules) DO UPDATE SET last_used = excluded.last_used",
+                    (key, _key(rules, _NOT_STRATEGY), rules.chips, time.time()),
+                )
+                (table,) = db.execute("SELECT id FROM tables WHERE rules = ?", (key,)).fetchone()
+                return change(table)
 
-    def _go_on_in_memory(self, trouble: str) -> None:
-        """Carry on from a copy of whatever can still be read."""
+        return self._persevere(commit)
 
-        def give_up(status: int, remaining: int, total: int) -> None:
-            if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-                raise sqlite3.OperationalError  # or the copy would wait for the lock for ever
+    def _persevere(self, work: Callable[[], T]) -> T:
+        """Work on the store; failing that on a copy in memory; failing that on an empty one."""
+        for keep_contents in (True, False):
+            try:
+                with explained(self.path):
+                    return work()
+            except StoreError as error:
+                self.trouble = self.trouble or str(error)
+            with closing(self._db) as failed:
+                self._db = connect(_MEMORY, _MIGRATIONS)
+                if keep_contents:
+                    _copy(failed, self._db)
+        return work()
 
-        copy = connect(Path(":memory:"), _MIGRATIONS)
-        with closing(self._db), suppress(sqlite3.Error):
-            self._db.execute("PRAGMA busy_timeout = 0")
-            self._db.backup(copy, progress=give_up)
-        self._db, self.trouble = copy, trouble
 
+def _copy(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
+    def give_up(status: int, remaining: int, total: int) -> None:
+        if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            raise sqlite3.OperationalError  # or the copy would wait for the lock for ever
 
-def store_path() -> Path:
-    return data_folder() / "progress.db"
+    with suppress(sqlite3.Error):
+        source.execute("PRAGMA busy_timeout = 0")
+        source.backup(target, progress=give_up)
 
 
 def _key(rules: Rules, without: tuple[str, ...] = ()) -> str:

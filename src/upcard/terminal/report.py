@@ -9,6 +9,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from upcard.database import StoreError
 from upcard.game.rules import PRESETS, Rules
 from upcard.skill.score import Score
 from upcard.solver.drawing import HEADINGS, Line, sections
@@ -31,7 +32,7 @@ _MISSED = _Level("missed", "!", "#000000 on #ff8787")
 
 
 class Report(NamedTuple):
-    """Everything that is shown. The habits and the records are for one set of ``rules``."""
+    """Everything that is shown. The habits and the records are for the ``rules`` last played."""
 
     rules: Rules
     bankrolls: list[tuple[Bankroll, Score]]
@@ -40,24 +41,27 @@ class Report(NamedTuple):
     records: dict[Situation, Record]
 
 
-def read_report(rules: Rules | None = None) -> Report:
-    """The saved progress, with the habits and mastery of these rules, or of the last played."""
-    with Progress.read() as progress:
+def read_report() -> Report:
+    with Progress.open() as progress:
         bankrolls = progress.bankrolls()
-        rules = rules or (bankrolls[0].rules if bankrolls else Rules())
+        rules = bankrolls[0].rules if bankrolls else Rules()
         scored = [(bankroll, _score(progress, bankroll.rules)) for bankroll in bankrolls]
-        return Report(
+        report = Report(
             rules,
             [(bankroll, score) for bankroll, score in scored if score.rounds],
             progress.stretches(),
             progress.habits(rules),
             progress.records(rules),
         )
+    if progress.trouble:
+        raise StoreError(progress.trouble)
+    return report
 
 
-def progress_json(rules: Rules | None = None) -> dict[str, Any]:
-    report = read_report(rules)
+def progress_json() -> dict[str, Any]:
+    report = read_report()
     return {
+        "version": 1,
         "bankrolls": [
             {
                 "name": table_name(bankroll.rules),
@@ -87,8 +91,8 @@ def progress_json(rules: Rules | None = None) -> dict[str, Any]:
     }
 
 
-def show_progress(rules: Rules | None = None) -> None:
-    report, console = read_report(rules), Console(highlight=False, markup=False)
+def show_progress() -> None:
+    report, console = read_report(), Console(highlight=False, markup=False)
     if not report.bankrolls and not report.accuracy:
         console.print(
             "There is no progress to show yet. Play with 'upcard', or try 'upcard drill'."

@@ -1,0 +1,41 @@
+"""The full-screen table.
+
+``sitting`` plays and saves rounds, ``scene`` follows their events, ``controls`` answers keys,
+``frame`` draws it all on a canvas, and only ``app`` and ``help`` are Textual's.
+"""
+
+from pathlib import Path
+
+from upcard.game.rules import Rules
+from upcard.terminal.full.coaching import Coaching
+from upcard.terminal.full.controls import Controls, Count
+from upcard.terminal.full.sitting import Sitting
+from upcard.terminal.progress import Progress
+
+
+def play(
+    rules: Rules,
+    *,
+    seed: int | None = None,
+    stack: str = "",
+    chips: int | None = None,
+    history: Path | None = None,
+    coach: bool = True,
+    exact: bool = False,
+    count: Count = "off",
+) -> None:
+    from upcard.terminal.full.app import TableApp  # the line games share the coach, not Textual
+
+    with Progress.open() as progress:
+        sitting = Sitting(rules, progress, seed=seed, stack=stack, chips=chips, history=history)
+        controls = Controls(sitting, Coaching(rules, progress, exact), coach, count)
+        app = TableApp(controls)
+        try:
+            app.run()
+        finally:
+            stood_on = sitting.leave()
+        from upcard.terminal.full.farewell import say_farewell
+
+        say_farewell(controls, stood_on)
+        if app.return_code:
+            raise SystemExit(app.return_code)

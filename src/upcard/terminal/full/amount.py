@@ -1,0 +1,45 @@
+"""A number that the player sets with the arrows, by typing, or by clicking chips."""
+
+_ROUND_NUMBERS = sorted(
+    {lead * 10**power // 10 for power in range(14) for lead in (10, 15, 20, 25, 30, 40, 50, 75)}
+    - {4, 7}
+)
+_LONGEST = 13  # digits
+
+MORE = ("up", "right", "+", "=")
+LESS = ("down", "left", "-", "_")
+
+
+class Amount:
+    """Only typing can take it outside its limits, so that a slip is refused and not rounded."""
+
+    def __init__(self, value: int, low: int, high: int) -> None:
+        self.low, self.high = low, high
+        self._set(value)
+
+    def press(self, key: str) -> bool:
+        """Obey a key, and say whether it was one of ours."""
+        if key in MORE:
+            self._set(next((n for n in _ROUND_NUMBERS if n > self.value), self.high))
+        elif key in LESS:
+            self._set(next((n for n in reversed(_ROUND_NUMBERS) if n < self.value), self.low))
+        elif key.startswith("chip "):
+            # As with typing, the first chip begins a new amount.
+            self._set(self.value * (self._last == "chip") + int(key.removeprefix("chip ")))
+            self._last = "chip"
+        elif key.isdecimal():
+            digits = str(self.value) * (self._last == "digit") + key
+            self.value, self._last = int(digits[:_LONGEST]), "digit"
+        elif key == "backspace":
+            self.value, self._last = self.value // 10, "digit"
+        else:
+            return False
+        return True
+
+    def _set(self, value: int) -> None:
+        self.value, self._last = max(self.low, min(value, self.high)), ""
+
+
+def opening_bet(chips: int) -> int:
+    """A round number, about a hundredth of a bankroll."""
+    return max(n for n in _ROUND_NUMBERS if n == 1 or 100 * n <= chips)

@@ -1,0 +1,272 @@
+"""What each key does, what is on offer, and what the coach is saying. It draws nothing."""
+
+from enum import Enum, auto
+from typing import Literal, NamedTuple
+
+from upcard.game.cards import full_shoe
+from upcard.game.errors import IllegalBet, IllegalMove, either
+from upcard.game.events import Decision, Event
+from upcard.game.moves import (
+    DECLINE,
+    DOUBLE,
+    INSURE,
+    Move,
+    bet_limits,
+    double_limits,
+    insurance_cost,
+    is_broke,
+)
+from upcard.sim.counting import running_count, true_count
+from upcard.skill.coach import Hint
+from upcard.terminal.full.amount import Amount, opening_bet
+from upcard.terminal.full.coaching import Coaching, Question
+from upcard.terminal.full.scene import Scene
+from upcard.terminal.full.sitting import Sitting
+from upcard.terminal.house_rules import bet_range
+from upcard.text import counted, signed
+
+Count = Literal["off", "show", "ask"]
+Tone = Literal["plain", "right", "wrong", "hint", "warning"]
+
+HINT_KEY = "t"
+
+_NEXT_COUNT: dict[Count, tuple[Count, str]] = {
+    "off": ("show", "The Hi-Lo count is on show: 2 to 6 are +1, tens and aces -1."),
+    "show": ("ask", "Keep the count yourself now. You will be asked for it every few rounds."),
+    "ask": ("off", "The count is off."),
+}
+_ROUNDS_BETWEEN_COUNTS = (3, 5, 4, 6)  # uneven, so that the question is not seen coming
+_MOVE_KEYS = {move.key: move for move in Move}
+
+
+class Step(Enum):
+    """What the table is waiting for."""
+
+    BET = auto()
+    MOVE = auto()
+    DOUBLE = auto()  #: how much to add
+    COUNT = auto()
+    BROKE = auto()
+    LEAVE = auto()  #: a second press, since leaving now stands the hand
+
+
+class Remark(NamedTuple):
+    tone: Tone
+    headline: str
+    detail: str = ""
+
+
+class Offer(NamedTuple):
+    """A question, if one is needed, and the keys that answer it, each with its label."""
+
+    question: str
+    keys: dict[str, str]
+
+
+class Controls:
+    def __init__(
+        self, sitting: Sitting, coaching: Coaching, coach: bool = True, count: Count = "off"
+    ) -> None:
+        self.sitting, self.coaching, self.coach, self.count = sitting, coaching, coach, count
+        self.scene = Scene(sitting.rules, sitting.chips)
+        self.remark: Remark | None = None
+        self.finished = False
+        self.counts_asked = self.counts_right = 0
+        self.bet = Amount(opening_bet(sitting.chips), *bet_limits(sitting.rules, sitting.chips))
+        self._extra = Amount(0, 0, 0)
+        self._typed_count = ""
+        self._last_counted = 0  # the round after which the count was last asked
+        self._troubles_told = 0
+        self._ask_next()
+        if self.step is Step.BET:
+            self._welcome()
+        self._tell_troubles()
+
+    @property
+    def offer(self) -> Offer:
+        decision = self.sitting.pending
+        less_or_more = {"down": "Less", "up": "More"}
+        if self.step is Step.MOVE and decision:
+            hint = {HINT_KEY: "Hint"} if self.coach else {}
+            if decision.insurance:
+                question = f"Insurance for {insurance_cost(decision.hand.stake):,}?"
+                return Offer(question, {INSURE.key: "Yes", DECLINE.key: "No"} | hint)
+            return Offer("", {move.key: move.capitalize() for move in decision.legal} | hint)
+        if self.step is Step.DOUBLE:
+            keys = less_or_more | {"enter": "Double", "escape": "Back"}
+            return Offer(f"Add {self._extra.value:,}", keys)
+        if self.step is Step.COUNT:
+            keys = less_or_more | {"enter": "Answer" if self._typed_count else "Tell me"}
+            return Offer(f"Running count? {self._typed_count:_<3}", keys)
+        if self.step is Step.BROKE:
+            fresh = f"Start afresh with {self.sitting.starting_chips:,}"
+            return Offer("You are out of chips.", {"enter": fresh})
+        if self.step is Step.LEAVE:
+            return Offer("This round will be settled.", {"q": "Stand and leave", "escape": "Stay"})
+        return Offer("", less_or_more | {"enter": f"Deal for {self.bet.value:,}"})
+
+    def press(self, key: str) -> None:
+        decision = self.sitting.pending
+        if self.scene.moving and key != "q":
+            self.advance(None)  # and nothing else: the key was aimed at cards not yet seen
+        elif key == "q":
+            self.advance(None)
+            self.finished = self.step is Step.LEAVE or not decision
+            self.step = Step.LEAVE if decision else self.step
+        elif self.step is Step.LEAVE:
+            self.step = Step.MOVE
+        elif key == "c":
+            self.count, words = _NEXT_COUNT[self.count]
+            self.remark, self._last_counted = Remark("plain", "", words), self.sitting.score.rounds
+            if self.step is Step.COUNT:
+                self.step = Step.BET
+        elif decision:
+            (self._move_key if self.step is Step.MOVE else self._double_key)(decision, key)
+        elif self.step is Step.COUNT:
+            self._count_key(key)
+        elif self.step is Step.BET:
+            self._bet_key(key)
+        elif key == "enter":
+            self._start_afresh()
+        self._tell_troubles()
+
+    def advance(self, seconds: float | None) -> None:
+        """Let the motion run on, or to its end."""
+        self.scene.advance(float("inf") if seconds is None else seconds)
+        if not self.scene.moving:
+            self.scene.chips = self.sitting.chips  # another game may have moved the bankroll
+
+    def listen(self) -> None:
+        """Take in whatever the coach has ready."""
+        for question, reply in self.coaching.collect():
+            if isinstance(reply, Hint):
+                if question.decision == self.sitting.pending:
+                    self.remark = Remark(
+                        "hint", reply.text.removesuffix(reply.why).strip(), reply.why
+                    )
+            elif self.coach and reply.mistake:
+                self.remark = Remark("wrong", reply.summary, reply.why)
+            elif self.coach and not self._correcting:
+                self.remark = Remark("right", "", reply.summary)
+        self._tell_troubles()
+
+    @property
+    def troubles(self) -> list[str]:
+        return self.sitting.troubles + [self.coaching.trouble] * bool(self.coaching.trouble)
+
+    @property
+    def _correcting(self) -> bool:
+        """A correction stays in view for the rest of its round."""
+        return self.remark is not None and self.remark.tone in ("wrong", "warning")
+
+    def _welcome(self) -> None:
+        limits = bet_range(self.sitting.rules)
+        detail = f"Bets are {limits}: type one, use the arrows or click a chip."
+        self.remark = Remark("plain", "Enter deals.", detail)
+
+    def _tell_troubles(self) -> None:
+        if len(troubles := self.troubles) > self._troubles_told:
+            self.remark = Remark("warning", "", " ".join(troubles))
+            self._troubles_told = len(troubles)
+
+    def _bet_key(self, key: str) -> None:
+        if self.bet.press(key):
+            self.scene.sweep()
+        elif key == "enter":
+            try:
+                events = self.sitting.deal(self.bet.value)
+            except IllegalBet as error:
+                self.remark = Remark("plain", str(error))
+                self._ask_next()
+            else:
+                self.remark = None
+                self._show(events)
+
+    def _move_key(self, decision: Decision, key: str) -> None:
+        move = _MOVE_KEYS.get(key)
+        if key == HINT_KEY and self.coach:
+            self.coaching.ask(Question(decision, self.sitting.unseen.counts, None))
+            if self.coaching.trouble:
+                self.remark = Remark("warning", "", self.coaching.trouble)
+            elif not self.coaching.chart:
+                self.remark = Remark("plain", "", "The coach is still working out these rules…")
+        elif move is None:
+            return
+        elif move not in decision.legal:
+            self.remark = Remark("plain", "", f"You may {either(decision.legal)} here.")
+        elif move is DOUBLE and self.sitting.rules.double_for_less:
+            low, high = double_limits(self.sitting.rules, decision.hand, decision.chips)
+            self._extra, self.step = Amount(high, low, high), Step.DOUBLE
+        else:
+            self._play(decision, move)
+
+    def _double_key(self, decision: Decision, key: str) -> None:
+        if key == "escape":
+            self.step = Step.MOVE
+        elif not self._extra.press(key) and key in ("enter", DOUBLE.key):
+            try:
+                self._play(decision, DOUBLE, self._extra.value)
+            except IllegalMove as error:
+                self.remark = Remark("plain", str(error))
+                self._extra = Amount(self._extra.value, self._extra.low, self._extra.high)
+
+    def _play(self, decision: Decision, move: Move, amount: int | None = None) -> None:
+        unseen = self.sitting.unseen.counts  # as they were when the move was chosen
+        events = self.sitting.act(move, amount)
+        self.coaching.ask(Question(decision, unseen, move, amount))
+        if not self._correcting:
+            self.remark = None
+        self._show(events)
+
+    def _count_key(self, key: str) -> None:
+        typed = self._typed_count
+        number = int(typed) if typed.strip("+-") else None
+        if key in ("up", "down"):
+            self._typed_count = signed((number or 0) + (1 if key == "up" else -1))
+        elif (key.isdecimal() and len(typed) < 4) or (key in ("+", "-") and not typed):
+            self._typed_count += key
+        elif key == "backspace":
+            self._typed_count = typed[:-1]
+        elif key in ("enter", "escape"):
+            self._check_count(number if key == "enter" else None)
+
+    def _check_count(self, answer: int | None) -> None:
+        unseen = self.sitting.unseen.counts
+        running = running_count(self.sitting.rules, unseen)
+        detail = (
+            f"With {counted(sum(unseen), 'card')} unseen, the true count is"
+            f" {signed(true_count(running, sum(unseen)), 1)}."
+        )
+        tone: Tone = "plain" if answer is None else "right" if answer == running else "wrong"
+        self.remark = Remark(tone, f"The running count is {signed(running)}.", detail)
+        self.counts_asked += 1
+        self.counts_right += answer == running
+        self._last_counted, self._typed_count, self.step = self.sitting.score.rounds, "", Step.BET
+
+    def _start_afresh(self) -> None:
+        self.sitting.start_afresh()
+        self.scene.sweep()
+        self.scene.chips = chips = self.sitting.chips
+        self.bet.value = opening_bet(chips)
+        self._ask_next()
+        self.remark = Remark("plain", f"A fresh start, with {counted(chips, 'chip')}.")
+
+    def _show(self, events: list[Event]) -> None:
+        self.scene.follow(events)
+        self._ask_next()
+
+    def _ask_next(self) -> None:
+        sitting = self.sitting
+        if sitting.pending:
+            self.step = Step.MOVE
+        elif is_broke(sitting.rules, sitting.chips):
+            self.step = Step.BROKE
+        else:
+            self.bet = Amount(self.bet.value, *bet_limits(sitting.rules, sitting.chips))
+            self.step = Step.COUNT if self._count_is_due() else Step.BET
+
+    def _count_is_due(self) -> bool:
+        wait = _ROUNDS_BETWEEN_COUNTS[self.counts_asked % len(_ROUNDS_BETWEEN_COUNTS)]
+        new_shoe = self.sitting.unseen.counts == full_shoe(self.sitting.rules.decks)
+        due = self.sitting.score.rounds - self._last_counted >= wait
+        return self.count == "ask" and due and not new_shoe

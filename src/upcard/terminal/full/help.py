@@ -1,0 +1,132 @@
+"""The help screen: how to play, this table's rules, the keys and the chart."""
+
+from typing import ClassVar
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from upcard.solver.drawing import chart_table, code_style, legend
+from upcard.solver.strategy import Chart, Situation
+from upcard.terminal.full.controls import HINT_KEY, Controls
+from upcard.terminal.full.palette import BAD, GOLD, PANEL, QUIET, ROOM, TEXT
+from upcard.terminal.house_rules import house_rules
+from upcard.terminal.report import mastery_chart
+from upcard.text import printable
+
+_GAME = (
+    "Finish nearer to 21 than the dealer, without going over. Pictures count 10. An ace counts"
+    " 11 while it can, and the total is then called soft."
+)
+_KEYS = {
+    "Enter": "Deal. To change the bet, type it, use the arrows or click the chips.",
+    "H  S": "Hit: take a card. Stand: take no more.",
+    "D": "Double: add to the stake, and take exactly one card.",
+    "P": "Split a pair into two hands, each with its own stake.",
+    "R": "Surrender: give up the hand and half the bet.",
+    "Y  N": "Take or decline insurance, a side bet on a dealer blackjack.",
+    HINT_KEY.upper(): "Ask the coach for a hint.",
+    "C": "The Hi-Lo count: show it, be asked for it, or neither.",
+    "Q": "Quit. A hand in play stands, and is settled.",
+}
+
+
+class HelpScreen(ModalScreen[None]):
+    ALLOW_SELECT = False
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (156, "-wide")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,q,question_mark,f1,enter", "dismiss"),
+        Binding("space", "turn_page"),
+        Binding("m", "mastery"),
+    ]
+    DEFAULT_CSS = f"""
+    HelpScreen {{
+        background: {ROOM}; color: {TEXT};
+        &:ansi {{ background: {ROOM}; }}
+        VerticalScroll {{
+            align: center middle; scrollbar-size-vertical: 1;
+            scrollbar-color: {QUIET}; scrollbar-background: {PANEL};
+        }}
+        Container {{ width: 76; max-width: 100%; height: auto; }}
+        #words {{ padding: 1 0; }}
+        &.-wide Container {{ layout: horizontal; width: 154; }}
+        &.-wide Container Static {{ width: 77; padding: 0 0 0 1; }}
+        #footer {{ dock: bottom; height: 1; background: {PANEL}; text-align: center; }}
+    }}
+    """
+
+    def __init__(self, controls: Controls) -> None:
+        super().__init__()
+        self._controls, self._by_mastery = controls, False
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(), Container():
+            yield Static(self._words(), id="words")
+            yield Static(self._chart(), id="chart")
+        footer = Text()
+        for key, does in ("Space", "the chart"), ("M", "what you have mastered"), ("Esc", "back"):
+            footer.append(f"  {key}", f"bold {GOLD}").append(f" {does}  ")
+        yield Static(footer, id="footer")
+
+    def on_screen_resume(self) -> None:
+        self.query("#chart").first(Static).update(self._chart())
+
+    def action_turn_page(self) -> None:
+        page = self.query_one(VerticalScroll)
+        page.scroll_to(y=0 if page.is_vertical_scroll_end else page.max_scroll_y, animate=False)
+
+    def action_mastery(self) -> None:
+        self._by_mastery = not self._by_mastery
+        self.on_screen_resume()
+        self.query_one(VerticalScroll).scroll_end(animate=False)
+
+    def on_click(self, event: events.Click) -> None:
+        self.dismiss()
+
+    def _words(self) -> RenderableType:
+        keys = Table.grid(padding=(0, 2))
+        keys.add_column(style=f"bold {GOLD}", no_wrap=True)
+        for key, does in _KEYS.items():
+            keys.add_row(key, does)
+        return Group(
+            *(Text(printable(trouble) + "\n", BAD) for trouble in self._controls.troubles),
+            _heading("Blackjack"),
+            Text(_GAME + "\n"),
+            _heading("At this table"),
+            Text(house_rules(self._controls.sitting.rules) + "\n"),
+            keys,
+        )
+
+    def _chart(self) -> RenderableType:
+        sitting, chart = self._controls.sitting, self._controls.coaching.chart
+        if chart is None:
+            waiting = "The chart for these rules is being worked out…"
+            return Text(printable(self._controls.coaching.trouble or waiting), QUIET)
+        if self._by_mastery:
+            return mastery_chart(chart, sitting.progress.records(sitting.rules))
+        decision = sitting.pending
+        here = decision and Situation.of(decision.hand, decision.upcard, decision.legal)
+
+        def style_of(cell: Situation) -> str:
+            return code_style(chart.code(cell)) + " bold reverse" * (cell == here)
+
+        return Group(chart_table(chart, style_of), _legend(chart))
+
+
+def _heading(words: str) -> Text:
+    return Text(words, f"bold {GOLD}")
+
+
+def _legend(chart: Chart) -> Text:
+    text = Text()
+    for code, meaning in legend(chart).items():
+        # Hard spaces keep each entry on one line.
+        entry = f" {meaning.replace(', or else', ', else')}".replace(" ", "\u00a0")
+        text.append(f"\u00a0{code:\u00a0<2}", code_style(code)).append(entry + "  ")
+    return text

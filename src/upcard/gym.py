@@ -8,7 +8,9 @@ try:
     import gymnasium
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        "upcard.gym needs Gymnasium. Install it with: pip install 'upcard[gym]'", name=error.name
+        "upcard.gym needs the 'gym' extra, which is not installed."
+        ' In a clone of upcard, run: pip install ".[gym]"',
+        name=error.name,
     ) from None
 import numpy as np
 from gymnasium import spaces

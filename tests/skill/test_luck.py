@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.skill.players import stacked
 from tests.support import random_rules
-from upcard import Move, Round, Rules, Table, UpcardError, solver
+from upcard import Move, Round, Rules, UpcardError, solver
 from upcard.game.cards import card_of, count_values, full_shoe
 from upcard.game.events import Shuffled
 from upcard.game.moves import double_limits
@@ -185,13 +186,6 @@ def test_every_kind_of_move_is_among_those_enumerated():
     assert any(len(round.hands[0]) > 2 for round in rounds)
 
 
-def stacked(stack, *moves, bet=100, rules="vegas"):
-    round = Table(Rules.preset(rules), seed=1, stack=stack).deal({0: bet})
-    for move in moves:
-        round.act(round.pending.id, move)
-    return round
-
-
 @pytest.mark.parametrize(
     ("stack", "moves", "net"),
     [
@@ -214,7 +208,7 @@ def test_a_lucky_mistake_is_still_charged():
 
 
 def test_the_odd_chip_of_a_blackjack_is_not_counted_as_luck():
-    round = stacked("AS 9H KD 7C", bet=1, rules="classic")
+    round = stacked("AS 9H KD 7C", bet=1, rules=Rules.preset("classic"))
     assert round.net[0] == 1
     assert abs(round.net[0] - luck_of_hands(round)[0]) < 0.1
 

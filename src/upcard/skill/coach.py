@@ -11,7 +11,7 @@ from upcard import solver
 from upcard.game.cards import Counts
 from upcard.game.errors import UpcardError
 from upcard.game.events import Decision
-from upcard.game.moves import DECLINE, DOUBLE, INSURE, Move, double_limits
+from upcard.game.moves import DOUBLE, Move, double_limits
 from upcard.game.rules import Rules
 from upcard.skill.reasons import DOING, against_the_chart, for_the_most, reason, rival
 from upcard.solver.strategy import Chart, Situation
@@ -25,7 +25,7 @@ class Hint(Struct, frozen=True):
 
     @property
     def text(self) -> str:
-        return f"{_order(self.move).capitalize()}. {self.why}"
+        return f"{self.move.capitalize()}. {self.why}"
 
 
 class Verdict(Struct, frozen=True):
@@ -44,13 +44,14 @@ class Verdict(Struct, frozen=True):
     @property
     def summary(self) -> str:
         """The right move and the cost, in one line."""
-        order = _order(self.right)
-        where = f" with {self.situation}" if self.situation else ""
+        where = str(self.situation or "insurance")
+        where = where[0].upper() + where[1:]
         if not self.mistake:
-            return f"Right: {order}{where}."
+            return f"{where}: right to {self.right}."
         cost = "under 0.01" if self.cost < 0.01 else f"{self.cost:,.{2 if self.cost < 100 else 0}f}"
-        played = "doubling for less" if self.played is self.right else DOING[self.played]
-        return f"{order.capitalize()}{where}: {played} costs {cost} chips."
+        played = "adding less" if self.played is self.right else DOING[self.played]
+        right = "double in full" if self.played is self.right else self.right
+        return f"{where}: better to {right}. {played.capitalize()} costs {cost} chips."
 
     @property
     def text(self) -> str:
@@ -127,7 +128,3 @@ def situation_of(decision: Decision) -> Situation | None:
     if decision.insurance:
         return None
     return Situation.of(decision.hand, decision.upcard, decision.legal)
-
-
-def _order(move: Move) -> str:
-    return {INSURE: "take insurance", DECLINE: "decline insurance"}.get(move, str(move))

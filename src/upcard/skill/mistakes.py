@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from upcard.game.cards import Counts, write_cards
 from upcard.game.events import Moved
-from upcard.game.moves import DOUBLE, Move
+from upcard.game.moves import DOUBLE, SPLIT, Move
 from upcard.game.round import Round
 from upcard.game.unseen import Unseen
 from upcard.skill.coach import Coach, situation_of
@@ -125,6 +125,8 @@ class Mistakes:
         decision, coach = moved.decision, Coach(round.rules, self.chart, exact=True)
         right, cost = coach.cost(decision, coach.values(decision, unseen), moved.move, moved.paid)
         if cost:
+            if moved.move is SPLIT and decision.hand.from_split:
+                cost = 0  # the solver's price for the first split includes splitting again
             cards = write_cards(decision.hand.cards)
             self._add(Mistake(situation_of(decision), moved.move, right, 1, cost, where, cards))
 

@@ -23,7 +23,7 @@ DOING = {
     DECLINE: "declining",
 }
 
-_TEMPTING = 0.1  # bets; a move this near the best is worth a word
+_TEMPTING = 0.05  # bets; a move this near the best is worth a word
 _WEAK = 1 / 3  # a dealer who busts this often is the reason to double a modest hand
 
 
@@ -59,7 +59,7 @@ def _insurance(value: float) -> str:
     tens = (2 * value + 1) / (INSURANCE_PAYS + 1)  # the side bet is half the stake
     needed = percent(1 / (INSURANCE_PAYS + 1), 1)
     chance = f"{'' if value > 0 else 'only '}{percent(tens, 1)}"
-    return f"Insurance pays if over {needed} of the cards are tens, and {chance} are."
+    return f"Insurance needs {needed} of the cards to be tens, and {chance} are."
 
 
 def _hit(hand: Hand, dealer: dict[str, float]) -> str:
@@ -79,8 +79,8 @@ def _stand(hand: Hand, dealer: dict[str, float], upcard: int) -> str:
         )
     if hand.total < 17:
         return (
-            f"Let the dealer take the risk: the {value_name(upcard)} busts"
-            f" {percent(dealer['bust'], 0)} of the time, and a hit {bust}."
+            f"The dealer's {value_name(upcard)} busts {percent(dealer['bust'], 0)} of the time:"
+            f" don't risk a {bust} bust of your own."
         )
     safe = percent(_beats(hand.total + 1, dealer), 0)
     return f"A hit busts {bust} of the time, while {hand.total} wins or pushes {safe}."
@@ -90,16 +90,16 @@ def _lesson(hand: Hand, dealer: dict[str, float], values: Values, other: Move) -
     right = next(iter(values))
     if right is SURRENDER:
         return "Save half of a bad hand"
-    if other is SURRENDER:
-        return "Too good to give up"
     if right is SPLIT:
         return "Two hands beat one here" if values[SPLIT] > 0 else "Split to lose less"
+    if other is SURRENDER:
+        return "Too good to give up"
     if other is SPLIT:
         strong = hand.total in (10, 18, 20)
         return f"Keep a good {hand.total} together" if strong else "One hand beats two here"
     if right is DOUBLE:
         if dealer["bust"] > _WEAK and (hand.soft or hand.total < 10):
-            return f"The dealer busts {percent(dealer['bust'], 0)} of the time"
+            return f"The dealer busts {percent(dealer['bust'], 0)} here"
         return "Raise while you are ahead"
     if right is STAND:
         return "Keep the hand you have"

@@ -23,7 +23,7 @@ TIEBREAK = (
     " result, then by the higher raw result, then by the earlier entry."
 )
 
-_NAMED = 6  # a longer list of tied bots is told by its ends
+_NAMED = 10  # past this many names, only the leader's ties are spelt out
 
 
 class Standing(Struct, frozen=True):
@@ -174,16 +174,14 @@ def standings_table(standings: Sequence[Standing]) -> "RenderableType":
             "" if s.share_of_bet is None else percent(s.share_of_bet),
             style="" if s.finished else "dim",
         )
-    key = "Chips a round, with 95% intervals. Adjusted is raw with the cards' luck taken out."
+    key = "Chips a round, with 95% intervals. Adjusted is raw with the luck taken out."
     return Group(table, Text(), Text(key, "dim"), *map(Text, remarks(standings)))
 
 
 def remarks(standings: Sequence[Standing]) -> list[str]:
     """What a reader could miss in the numbers: ties, unequal bets and bots that stopped."""
     finished = [s for s in standings if s.finished]
-    lines = [f"Cannot yet be told apart: {_listed(group)}." for group in _tied_groups(finished)]
-    if len(finished) > 1 and not lines:
-        lines.append("All can be told apart, with 95% confidence.")
+    lines = [_who_is_tied(finished)] if len(finished) > 1 else []
     bets = [s.average_bet for s in finished if s.rounds]
     if bets and max(bets) > 1.02 * min(bets):
         lines.append(
@@ -198,21 +196,32 @@ def remarks(standings: Sequence[Standing]) -> list[str]:
     return [printable(line) for line in lines]
 
 
-def _tied_groups(standings: Sequence[Standing]) -> list[list[str]]:
-    """Each bot with the lower ones that it has not beaten, unless an earlier group says as much."""
+def _who_is_tied(standings: Sequence[Standing]) -> str:
+    # Each bot with the lower ones that it has not beaten, unless an earlier group says as much.
     groups: list[list[str]] = []
     for place, standing in enumerate(standings):
         lower = [s.name for s in standings[place + 1 :] if s.name in standing.tied_with]
         group = [standing.name, *lower]
         if lower and not any(set(group) <= set(earlier) for earlier in groups):
             groups.append(group)
-    return groups
+    if not groups:
+        return "All can be told apart, with 95% confidence."
+    if sum(map(len, groups)) <= _NAMED:
+        return f"Cannot yet be told apart: {'; '.join(map(_listed, groups))}."
+    if all(len(s.tied_with) == len(standings) - 1 for s in standings):
+        return "None of them can yet be told apart."
+    leader = standings[0]
+    rivals = list(leader.tied_with)
+    if len(rivals) > _NAMED:
+        rivals[_NAMED - 1 :] = [f"{len(rivals) - _NAMED + 1} more"]
+    lead = f"cannot yet be told apart from {_listed(rivals)}" if rivals else "is clear of the rest"
+    return (
+        f"The leader, {leader.name}, {lead}. Each place marked = is too close to another to call."
+    )
 
 
 def _listed(names: list[str]) -> str:
-    if len(names) > _NAMED:
-        return f"{len(names)} players, from {names[0]} down to {names[-1]}"
-    return f"{', '.join(names[:-1])} and {names[-1]}"
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def decimals(bet: float) -> int:

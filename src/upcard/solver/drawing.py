@@ -80,6 +80,18 @@ def chart_table(
     return Columns([hard, gap.join(others)], padding=(1, 3))
 
 
+def chart_key(chart: Chart) -> "RenderableType":
+    """The legend, in as many columns as fit."""
+    from rich.columns import Columns
+    from rich.text import Text
+
+    entries = legend(chart).items()
+    return Columns(
+        [Text.assemble((f" {code:2}", code_style(code)), f" {words}") for code, words in entries],
+        padding=(0, 3),
+    )
+
+
 def chart_csv(chart: Chart) -> str:
     """A heading row, then a row for each hand, as in ``hard 16,S,S,S,S,S,H,H,Rh,Rh,Rh``."""
     lines = [["hand", *HEADINGS]]

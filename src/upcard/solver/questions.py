@@ -17,6 +17,10 @@ from upcard.game.rules import Rules
 Cards = str | int | Card | Iterable[str | int | Card]
 
 MOST_OF_A_VALUE = 1_000_000
+SHOE_HELP = (
+    f"A shoe is ten whole numbers from 0 to {MOST_OF_A_VALUE:,}: how many aces, 2s to 9s and"
+    " ten-valued cards it holds. One deck is 4,4,4,4,4,4,4,4,4,16."
+)
 
 _SUITLESS = {rank: Card(rank, "", min(place, 10)) for place, rank in enumerate(RANKS, 1)}
 _SUITLESS |= {"1": _SUITLESS["A"], "T": _SUITLESS["10"]}
@@ -92,10 +96,7 @@ def read_shoe(rules: Rules, shoe: Iterable[int] | None) -> Counts:
     except TypeError:
         counts = ()
     if len(counts) != 10 or not all(0 <= count <= MOST_OF_A_VALUE for count in counts):
-        raise UpcardError(
-            f"A shoe is ten whole numbers from 0 to {MOST_OF_A_VALUE:,}: how many aces, 2s to 9s"
-            f" and ten-valued cards it holds. One deck is 4,4,4,4,4,4,4,4,4,16, not {quote(shoe)}."
-        )
+        raise UpcardError(f"The shoe cannot be {quote(shoe)}. {SHOE_HELP}")
     return counts
 
 

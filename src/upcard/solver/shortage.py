@@ -1,17 +1,26 @@
 """Whether a shoe can run out in a round. If it can, values would depend on the discards.
 
-Nearly every shoe is cleared at once by its pips: the sum of its cards, with aces as 1.
-The rest are searched for an order of cards that leaves somebody wanting one more.
+It can if all its cards can be shared out so that somebody is left wanting one more. Nearly every
+shoe has too many pips for that (the sum of its cards, with aces as 1). The rest are searched.
 """
 
 from functools import cache
 
+import numpy as np
+
 from upcard.game.cards import Counts
 from upcard.solver.graphs import Graph, player_graph
-from upcard.solver.kernels import DOUBLES, HITS, STANDS, Flags
+from upcard.solver.kernels import DOUBLES, HITS, Flags, reachable
+from upcard.solver.transitions import Ints
 
 _MOST_IN_A_HAND = 30  # pips: a ten drawn to 20
 _MOST_FOR_THE_DEALER = 15  # pips added to an upcard, while still needing a card
+
+_ONE_CARD = np.eye(10, dtype=np.int64)
+_VALUES = np.arange(1, 11)
+# Ways to measure a heap of cards: its count of each value, then its pips with no card worth more
+# than 1, than 2 and so on. A heap can be shared out only if every measure of it is within reach.
+_MEASURES = np.hstack([_ONE_CARD, np.minimum.outer(_VALUES, _VALUES)])
 
 
 def can_run_out(
@@ -21,76 +30,51 @@ def can_run_out(
 
     With ``most_hands`` above 1, ``start`` is one card of a pair that is split.
     """
-    if _pips(shoe) > most_hands * _MOST_IN_A_HAND + _MOST_FOR_THE_DEALER:
+    heap = np.array(shoe)
+    if heap @ _VALUES > most_hands * _MOST_IN_A_HAND + _MOST_FOR_THE_DEALER:
         return False
-    graph = player_graph()
-    held = graph.held[start].tolist()
-    splitting = most_hands > 1
-    pair = held.index(1) if splitting else -1
+    held, _, after = player_graph()
+    playing, standing = reachable(held, after, heap, allowed, start)
+    drawing = playing & (allowed[:, HITS] | allowed[:, DOUBLES])
+    hand, card = np.nonzero(drawing[:, None] & (after < 0) & (held < heap))
+    others = np.vstack([held[playing | standing], held[hand] + _ONE_CARD[card]])
+    holes = _ONE_CARD[np.arange(10) != peeked]
+    wanting = (
+        (dealer.held[1:], held[standing]),  # the dealer, who draws only against a standing hand
+        (holes, held[drawing]),  # or a player, with nothing left but the hole card
+    )
+    return any(
+        _can_share(heap, [*takers, others], (1, 1, hands - 1))
+        for hands in range(most_hands, min(most_hands, 2) - 1, -1)
+        for takers in wanting
+    )
+
+
+def _can_share(heap: Ints, kinds: list[Ints], takers: tuple[int, ...]) -> bool:
+    """Can the heap be dealt out exactly, if each taker gets one of the hands of its kind?"""
+    kinds = [hands[(hands <= heap).all(axis=1)] @ _MEASURES for hands in kinds]
+    if not all(map(len, kinds)):
+        return False
+    least = np.array([hands.min(axis=0) for hands in kinds])
+    most = np.array([hands.max(axis=0) for hands in kinds])
 
     @cache
-    def room(hand: int) -> int:
-        """The most pips that a hand can still take."""
-        stops = allowed[hand, STANDS] and not allowed[hand, HITS] and not allowed[hand, DOUBLES]
-        return max(
-            (
-                card + 1 + (room(child) if child >= 0 and allowed[hand, HITS] else 0)
-                for card, child in enumerate(graph.after[hand].tolist())
-                if not stops and shoe[card] > graph.held[hand, card]
-            ),
-            default=0,
-        )
+    def holding(kind: int, card: int) -> Ints:
+        return np.unique(kinds[kind][kinds[kind][:, card] > 0], axis=0)
 
     @cache
-    def dealer_short(left: Counts, node: int) -> bool:
-        return not any(left) or any(
-            left[card] and child >= 0 and dealer_short(_without(left, card), child)
-            for card, child in enumerate(dealer.after[node].tolist())
-        )
-
-    def next_hand(left: Counts, waiting: int, spare: int, live: bool) -> bool:
-        if waiting:
-            return player_short(left, start, waiting - 1, spare, live)
-        return live and _pips(left) <= _MOST_FOR_THE_DEALER and dealer_short(left, 0)
-
-    @cache
-    def player_short(left: Counts, hand: int, waiting: int, spare: int, live: bool) -> bool:
-        """``waiting`` hands follow this one, and resplits may make ``spare`` more.
-
-        The hole card is one of those ``left``. The dealer draws only if some hand is ``live``.
-        """
-        others = waiting * room(start) + spare * (room(start) + pair + 1)
-        if _pips(left) > room(hand) + others + _MOST_FOR_THE_DEALER:
-            return False
-        if allowed[hand, STANDS] and next_hand(left, waiting, spare, True):
+    def share(left: tuple[int, ...], takers: tuple[int, ...]) -> bool:
+        if not any(left):
             return True
-        hits, doubles = allowed[hand, HITS], allowed[hand, DOUBLES]
-        if sum(left) <= 1:
-            return bool(hits or doubles) and not (peeked >= 0 and left[peeked])
-        for card, child in enumerate(graph.after[hand].tolist()):
-            if not left[card]:
-                continue
-            rest = _without(left, card)
-            if spare and hand == start and card == pair:
-                short = player_short(rest, start, waiting + 1, spare - 1, live)
-            elif child < 0:
-                short = (hits or doubles) and next_hand(rest, waiting, spare, live)
-            else:
-                short = (hits and player_short(rest, child, waiting, spare, live)) or (
-                    doubles and next_hand(rest, waiting, spare, True)
-                )
-            if short:
+        highest = max(card for card in range(10) if left[card])  # somebody has to take it
+        for kind in np.flatnonzero(takers).tolist():
+            rest = tuple(count - (place == kind) for place, count in enumerate(takers))
+            heaps = np.array(left) - holding(kind, highest)
+            heaps = heaps[((rest @ least <= heaps) & (heaps <= rest @ most)).all(axis=1)]
+            if any(share(tuple(heaps[row].tolist()), rest) for row in heaps[:, -1].argsort()):
                 return True
         return False
 
-    left = tuple(count - cards * (1 + splitting) for count, cards in zip(shoe, held, strict=True))
-    spare = min(most_hands - 2, left[pair]) if splitting else 0
-    return player_short(left, start, int(splitting), spare, False)
-
-
-def _pips(counts: Counts) -> int:
-    return sum(value * count for value, count in enumerate(counts, 1))
-
-
-def _without(counts: Counts, card: int) -> Counts:
-    return (*counts[:card], counts[card] - 1, *counts[card + 1 :])
+    whole = heap @ _MEASURES
+    within_reach = ((takers @ least <= whole) & (whole <= takers @ most)).all()
+    return bool(within_reach) and share(tuple(whole.tolist()), takers)

@@ -1,0 +1,75 @@
+"""``upcard advise``: the best move for one hand, and why."""
+
+import click
+
+from upcard import solver
+from upcard.cli._options import json_option, print_json, rules_options
+from upcard.cli._shoe import shoe_left, shoe_options
+from upcard.game.cards import Card, write_cards
+from upcard.game.hands import Hand
+from upcard.game.moves import peeks_for
+from upcard.game.rules import Rules
+from upcard.solver.questions import Advice, read_cards
+from upcard.terminal.talk import Talk
+from upcard.text import percent, signed
+
+
+@click.command("advise")
+@click.argument("cards", nargs=-1, required=True, metavar="CARD...")
+@click.option("--vs", "upcard", required=True, metavar="CARD", help="The dealer's upcard.")
+@click.option(
+    "--after-split", is_flag=True, help="The hand is one of two, split from its first card."
+)
+@shoe_options
+@rules_options()
+@json_option
+def command(
+    cards: tuple[str, ...],
+    upcard: str,
+    after_split: bool,
+    counts: str | None,
+    seen: tuple[str, ...],
+    rules: Rules,
+    as_json: bool,
+) -> None:
+    """Give the best move for a hand, and each move's exact value.
+
+    A card is A, 2 to 10, T, J, Q or K, with or without a suit.
+
+    \b
+    Examples:
+      upcard advise 10 6 --vs A
+      upcard advise 8S 8D --vs KH --rules european
+      upcard advise 10 6 --vs 10 --rules classic --seen "5 5 4 2"
+      upcard advise A 7 --vs 9 --shoe 2,2,2,2,2,2,2,2,2,8 --json
+    """
+    held, shown = read_cards(cards), read_cards(upcard)
+    shoe = shoe_left(rules, counts, seen, held + shown)
+    advice = solver.advise(rules, held, upcard, shoe, from_split=after_split)
+    if as_json:
+        print_json(advice)
+    else:
+        _show(Talk(), rules, Hand.of(held), shown[0], advice)
+
+
+def _show(talk: Talk, rules: Rules, hand: Hand, upcard: Card, advice: Advice) -> None:
+    asked = f"{write_cards(hand.cards)} ({hand.label}) against {upcard}"
+    talk.write(f"{asked}: {talk.paint(advice.best, bold=True)}")
+    talk.write()
+    for move, value in advice.ev.items():
+        line = f"  {move:10}{signed(value, 4):>8}"
+        if move is advice.best:
+            talk.write(talk.paint(line + "  best", fg="green", bold=True))
+        else:
+            talk.write(f"{line}  costs {advice.ev[advice.best] - value:.4f}")
+    talk.write()
+    peeked = ", once the dealer has peeked and has no blackjack" * bool(peeks_for(rules, upcard))
+    talk.say(f"Values are bets won on average{peeked}.")
+    if advice.insurance is not None:
+        verdict = "Take" if advice.insurance > 0 else "Decline"
+        talk.say(f"{verdict} insurance: it is worth {signed(advice.insurance, 4)} bets.")
+    talk.write()
+    talk.write("If you stand, the dealer ends on:")
+    chances = {end: share for end, share in advice.dealer.items() if share or end != "blackjack"}
+    talk.write("".join(f"{end:>{max(len(end), 6) + 2}}" for end in chances))
+    talk.write("".join(f"{percent(p, 1):>{max(len(end), 6) + 2}}" for end, p in chances.items()))

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 )
 @click.option("--quiet", "-q", is_flag=True, help="Only the verdict, without the rounds.")
 @json_option
-def command(file: Path, wanted: int | None, quiet: bool, as_json: bool) -> int:
+def command(file: Path, wanted: int | None, quiet: bool, as_json: bool) -> None:
     """Show the rounds of a history, and check that they add up.
 
     Where a contest has published its seed, every card is checked against it.
@@ -58,7 +58,8 @@ def command(file: Path, wanted: int | None, quiet: bool, as_json: bool) -> int:
         for replayed in rounds_to_show():
             show_round(talk, replayed)
         audit.show(talk)
-    return 1 if audit.faults else 0
+    if audit.faults:
+        raise click.exceptions.Exit(1)
 
 
 def _only(

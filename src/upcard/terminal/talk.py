@@ -98,8 +98,8 @@ class Talk:
 
     def pause(self, prompt: str) -> None:
         """Wait for Enter, if there is a person to press it."""
-        if self.live:
-            self.read(self.paint(prompt, dim=True))
+        if self.live and self.read(self.paint(prompt, bold=False, dim=True)) == "q":
+            raise Leave
 
 
 def leave() -> NoReturn:

@@ -1,5 +1,6 @@
 """Quick questions that teach basic strategy and the Hi-Lo count."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from random import Random
 
@@ -17,7 +18,11 @@ _KINDS: dict[str, tuple[Kind, ...]] = {
     "soft": ("soft",),
     "pairs": ("pair",),
 }
-_STAGES = {"running": RunningCountDrill, "true": TrueCountDrill, "bet": BetDrill}
+_STAGES: dict[str, Callable[[Quiz, Rules, Random], Drill]] = {
+    "running": RunningCountDrill,
+    "true": TrueCountDrill,
+    "bet": BetDrill,
+}
 
 
 def drill(talk: Talk, topic: str, rules: Rules, questions: int, seed: int | None) -> None:

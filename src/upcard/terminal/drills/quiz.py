@@ -60,8 +60,10 @@ class Quiz:
             return
         share = percent(self._right / answered, 0)
         talk.say(f"You got {self._right:,} of {answered:,} right ({share}).", bold=True)
-        pace = f", and you took {self._seconds / answered:.1f} seconds an answer" * talk.live
-        talk.say(f"Your best run was {self._best_streak:,}{pace}.")
+        if self._best_streak > 1:
+            talk.say(f"Your best run was {self._best_streak:,} in a row.")
+        if talk.live:
+            talk.say(f"You took {self._seconds / answered:.1f} seconds an answer.")
         for drill in drills:
             drill.sum_up()
 

@@ -50,6 +50,7 @@ class StrategyDrill(Drill):
     def introduce(self) -> None:
         self.talk.say("Basic strategy", bold=True)
         self.talk.say(f"{rules_of_play(self.rules)} Costs are for a bet of {_BET} chips.")
+        self._warn_if_unsaved()
         if missed := sum(map(self._syllabus.is_missed, self._syllabus.records)):
             self.talk.say(
                 f"Earlier mistakes will come back until you master them: {missed:,} to go."
@@ -89,5 +90,8 @@ class StrategyDrill(Drill):
             f"You have mastered {mastered} of these {len(cells)} situations,"
             f" by answering right {MASTERED} times in a row. 'upcard review' shows which."
         )
+        self._warn_if_unsaved()
+
+    def _warn_if_unsaved(self) -> None:
         if trouble := self._progress.trouble:
-            talk.say(f"Your answers have not all been saved. {printable(trouble)}", fg="yellow")
+            self.talk.say(f"Your answers are not being saved. {printable(trouble)}", fg="yellow")

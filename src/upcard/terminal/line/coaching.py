@@ -94,5 +94,5 @@ class CoachAid(Aid):
                 self._talk.say(printable(trouble or ""), fg="yellow")
 
     def _say(self, text: str, colour: str, late: bool = False) -> None:
-        for line in f"Coach{', on an earlier move' * late}: {text}".splitlines():
+        for line in f"[Coach{', on an earlier move' * late}] {text}".splitlines():
             self._talk.say(line, fg=colour)

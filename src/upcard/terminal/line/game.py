@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 
 from upcard.game.errors import HistoryError
 from upcard.game.events import Decision, Event, HandSettled, Shuffled
@@ -14,7 +15,7 @@ from upcard.history.writer import HistoryWriter
 from upcard.terminal.house_rules import house_rules
 from upcard.terminal.line.aids import Aid
 from upcard.terminal.line.narrator import Narrator
-from upcard.terminal.talk import Talk, whole_number
+from upcard.terminal.talk import Leave, Talk, whole_number
 from upcard.text import counted, signed
 
 _SEAT = 0
@@ -116,8 +117,14 @@ class Game:
         try:
             if not round.pending:
                 self._keep(round)
-        finally:
-            self.narrator.tell(events)
+        except HistoryError as error:
+            with suppress(Leave, KeyboardInterrupt):  # leaving must not hide the failure
+                self.narrator.tell(events)
+            raise HistoryError(
+                f"{error} The game has stopped, since its last round could not be recorded."
+                " The earlier rounds are safe in the file."
+            ) from None
+        self.narrator.tell(events)
 
     def _keep(self, round: Round) -> None:
         self.chips = self._table.chips(_SEAT)
@@ -128,10 +135,4 @@ class Game:
             if type(event) is HandSettled
         )
         if self._history:
-            try:
-                self._history.write(round, {_SEAT: _NAME}, table=str(self._tables))
-            except HistoryError as error:
-                raise HistoryError(
-                    f"{error} The game has stopped, since its last round could not be recorded."
-                    " The earlier rounds are safe in the file."
-                ) from None
+            self._history.write(round, {_SEAT: _NAME}, table=str(self._tables))

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from upcard.terminal.line.game import Game
-from upcard.terminal.talk import Leave, Talk, whole_number
+from upcard.terminal.talk import Talk, leave, whole_number
 from upcard.text import counted
 
 LARGEST_SEED = 999_999_999
@@ -84,10 +84,8 @@ def play_with_drawn_cards(game: Game) -> None:
 
 
 def _ask_bet_or_quit(talk: Talk, low: int, high: int) -> int:
-    def understand(answer: str) -> int:
-        if answer == "q":
-            raise Leave
-        return whole_number(answer, low, high)
-
-    accepted = f"Type a whole number from {low:,} to {high:,}, or QUIT to leave."
-    return talk.ask(f"Bet ({low:,} to {high:,}) or QUIT:", understand, accepted)
+    return talk.ask(
+        f"Bet ({low:,} to {high:,}) or QUIT:",
+        lambda answer: leave() if answer == "q" else whole_number(answer, low, high),
+        f"Type a whole number from {low:,} to {high:,}, or QUIT to leave.",
+    )

@@ -1,0 +1,107 @@
+"""The coach and the count, in the line games."""
+
+from concurrent.futures import Future
+from functools import partial
+
+import pytest
+
+from tests.game.playing import scripted
+from tests.terminal.typist import at_a_terminal, typed
+from upcard import Move, Rules, solver
+from upcard.game.cards import full_shoe
+from upcard.terminal.line import coaching
+from upcard.terminal.talk import Talk
+
+
+@pytest.fixture(autouse=True)
+def solve_here(monkeypatch):
+    """Starting a child process for each chart would take a second a test."""
+
+    def solved(rules):
+        future = Future()
+        future.set_result(solver.chart(rules))
+        return future
+
+    monkeypatch.setattr(coaching, "Coaching", partial(coaching.Coaching, solve=solved))
+
+
+def test_the_coach_is_off_unless_asked_for():
+    assert "Coach" not in typed("play", "--stack", "10S 6H 3D 6C", keys=[1, 10, "?", "h"])
+
+
+@pytest.mark.parametrize(("hits", "hint"), [("false", "Hit."), ("true", "Surrender.")])
+def test_a_hint_follows_the_rules_in_play(hits, hint):
+    said = typed(
+        *("play", "--coach", "--set", f"hit_soft_17={hits}", "--stack", "10S AH 5D 6C"),
+        keys=[1, 10, "n", "?"],
+    )
+    assert f"[Coach] {hint}" in said
+    assert "called off" in said  # a hint plays no move
+
+
+def test_every_piped_decision_is_judged_in_its_place(home):
+    said = typed("play", "--coach", "--stack", "10S 6H 3D 6C 3H KD", keys=[1, 100, "h", "s", 3])
+    mistake, why, drawn, _, right = said[said.index("[Coach]") :].splitlines()[:5]
+    assert mistake.startswith("[Coach] Stand with hard 13 against 6: hitting costs 8.")
+    assert "42%" in why
+    assert drawn.startswith("You draw 3H")
+    assert right == "[Coach] Right: stand with hard 16 against 6."
+    assert "You got 1 of 2 decisions right" in said
+    assert "hard 13 against 6: stand, not hit" in said
+    assert not (home / "progress.db").exists()
+
+
+def test_the_coach_cannot_see_the_hole_card():
+    first, second = (
+        typed("play", "--exact", "--seed", 1, "--stack", f"10S 10H 6D {hole}", keys=[1, 10, "?"])
+        for hole in ("6C", "KC")
+    )
+    assert "[Coach]" in first
+    assert first == second
+
+
+def test_an_exact_coach_goes_by_the_cards_unseen():
+    """With one deck, 16 made of small cards stands against a ten, though the chart hits."""
+    game = ("play", "--rules", "classic", "--stack", "4S 10H 4D 7C 4H 4C")
+    keys = [1, 10, "h", "h", "?"]
+    assert "[Coach] Hit." in typed(*game, "--coach", keys=keys)
+    assert "[Coach] Stand." in typed(*game, "--exact", keys=keys)
+
+
+def test_a_person_never_waits_for_the_solver_and_is_judged_later(monkeypatch, capsys):
+    chart, talk = Future(), Talk()
+    talk.live = True
+    monkeypatch.setattr(coaching, "Coaching", partial(coaching.Coaching, solve=lambda _: chart))
+    aid, decision = coaching.CoachAid(talk, Rules(), False), scripted("10S 6H 3D 6C")[1].pending
+
+    aid.before_move(decision, full_shoe(6))["?"]()
+    aid.after_move(decision, Move.HIT, None, full_shoe(6))
+    assert capsys.readouterr().out.startswith("[Coach] Still working")
+    chart.set_result(solver.chart(Rules()))
+    aid.sum_up()
+    assert capsys.readouterr().out.startswith("[Coach, on an earlier move] Stand with hard 13")
+
+
+def test_the_count_leaves_out_a_hole_card_that_stays_face_down():
+    said = typed(
+        *("play", "--rules", "classic", "--count", "show", "--stack", "10S 5H 6D 2C KH"),
+        keys=[1, 10, "h", 1],
+    )
+    assert [line for line in said.splitlines() if line.startswith("Running")] == [
+        "Running count 0, true count 0.0, with 52 cards unseen.",
+        "Running count +1, true count +1.1, with 49 cards unseen.",
+        "Running count 0, true count 0.0, with 48 cards unseen.",
+    ]
+
+
+def test_a_person_is_asked_for_the_count_now_and_then():
+    stack = "10S 10H 9D 9C " * 3
+    with at_a_terminal("play", "--style", "plain", "--count", "ask", "--stack", stack) as terminal:
+        for _ in range(3):
+            terminal.answer("Quit  >", 1)
+            assert "Running" not in terminal.answer("Bet (10 to 500):", 10)
+            terminal.answer("su(r)render?", "s")
+        terminal.answer("Quit  >", 1)
+        terminal.answer("Running count?", -6)
+        assert "Right. Running count -6" in terminal.answer("Bet (10 to 500):", "quit")
+        terminal.expect("You knew the count 1 of 1 time.")

@@ -1,0 +1,44 @@
+// One hand on the felt, the dealer's or a seat's: its cards, total, stake and what became of it.
+
+import { drawCard } from "./cards.js";
+import { drawChips } from "./chips.js";
+import { setVariables, stamp, write } from "./dom.js";
+import { capital, number, signed, total } from "./text.js";
+
+export class Hand {
+  constructor() {
+    this.parts = stamp("hand");
+    this.root = this.parts.root;
+  }
+
+  /** `moves` is told of each card that arrives or turns over, and of each new label. */
+  show(hand, moves) {
+    const { parts } = this;
+    this.#lay(hand.hole ? [...hand.cards, null] : hand.cards, moves);
+    write(parts.total, hand.cards.length ? total(hand.total, hand.soft) : "");
+    if (write(parts.stake, hand.stake ? number(hand.stake) : "")) {
+      parts.chips.replaceChildren(drawChips(hand.stake));
+      moves.appear(parts.chips);
+    }
+    const state = hand.outcome ?? (hand.bust ? "bust" : hand.blackjack ? "blackjack" : null);
+    this.root.dataset.state = state ?? "";
+    const said = write(parts.word, capital(state ?? hand.move ?? ""));
+    if (write(parts.net, hand.net ? signed(hand.net) : "") || said) moves.appear(parts.label);
+  }
+
+  #lay(cards, moves) {
+    const row = this.parts.cards;
+    setVariables(row, { count: cards.length });
+    while (row.children.length > cards.length) row.lastChild.remove();
+    cards.forEach((card, place) => {
+      const old = row.children[place];
+      if (old?.dataset.card === (card ?? "")) return;
+      const node = drawCard(card);
+      setVariables(node, { place });
+      if (old) old.replaceWith(node);
+      else row.append(node);
+      if (old?.dataset.card === "") moves.turnOver(node, old.firstElementChild);
+      else moves.arrive(node, place);
+    });
+  }
+}

@@ -1,0 +1,92 @@
+// The leaderboard: each player's skill, with its 95% interval on one axis, apart from their luck.
+
+import { Views, el, setVariables, stamp, write } from "./dom.js";
+import { placeOf, slide, wantsMotion } from "./motion.js";
+import { number, signed } from "./text.js";
+
+const STATUS = { away: "away", unfinished: "unfinished" };
+
+export class Leaderboard {
+  constructor(parent) {
+    this.parts = stamp("leaderboard");
+    parent.append(this.parts.root);
+    this.rows = new Views(this.parts.rows, () => stamp("leader"), (leader) => leader.name);
+    this.ticks = new Views(this.parts.axis, () => ({ root: el("span") }));
+  }
+
+  /** `rounds` is how many each must play, in a contest; `me` is this browser's player. */
+  show(leaders, { rounds = null, me = null } = {}) {
+    const { parts } = this;
+    const axis = axisFor(leaders);
+    parts.root.classList.toggle("empty", !leaders.length);
+    parts.root.classList.toggle("racing", rounds !== null);
+    setVariables(parts.root, { rows: leaders.length, zero: axis.place(0) });
+    this.ticks.match(axis.ticks, ({ root }, tick) => {
+      write(root, signed(tick, axis.places));
+      setVariables(root, { at: axis.place(tick) });
+    });
+    const order = leaders.map((leader) => leader.name).join();
+    const moving = order !== this.order && wantsMotion() ? [...this.rows.values()] : [];
+    const places = moving.map((row) => placeOf(row.root));
+    this.order = order;
+    this.rows.match(leaders, (row, leader, index) => {
+      showRow(row, leader, axis, rounds);
+      row.root.classList.toggle("mine", leader.name === me);
+      row.root.classList.toggle("tied-below", Boolean(leaders[index + 1]?.tied));
+    });
+    moving.forEach(({ root }, index) => {
+      const was = places[index];
+      for (const animation of root.getAnimations()) animation.cancel();
+      if (was.height && Math.abs(placeOf(root).y - was.y) > 1) slide(root, was, 450);
+    });
+  }
+}
+
+function showRow(row, leader, axis, rounds) {
+  const { root } = row;
+  const { adjusted, low, high } = leader;
+  const scored = leader.rounds > 0;
+  root.dataset.status = leader.status;
+  root.classList.toggle("tied", leader.tied);
+  root.classList.toggle("unscored", !scored);
+  root.classList.toggle("vague", low === null);
+  root.classList.toggle("cut-low", low !== null && axis.place(low) === 0);
+  root.classList.toggle("cut-high", high !== null && axis.place(high) === 1);
+  write(row.rank, leader.status === "unfinished" ? "–" : leader.rank);
+  write(row.tie, leader.tied ? ", too close to tell from the row above" : "");
+  write(row.name, leader.name);
+  write(row.tag, STATUS[leader.status] ?? (leader.kind === "bot" ? "" : leader.kind));
+  write(row.note, leader.note);
+  write(row.skill, scored ? figure(adjusted) : "");
+  write(row.luck, scored ? figure(leader.raw - adjusted) : "");
+  write(row.rounds, number(leader.rounds));
+  write(row.interval, low === null ? "not known yet" : `${figure(low)} to ${figure(high)}`);
+  root.title = leader.note || `${leader.name}: ${number(leader.chips)} chips`;
+  setVariables(root, {
+    low: axis.place(low ?? adjusted),
+    mean: axis.place(adjusted),
+    high: axis.place(high ?? adjusted),
+    done: rounds ? leader.rounds / rounds : 0,
+  });
+}
+
+/** Chips a round, in about four digits. */
+export const figure = (value) => signed(value, Math.abs(value) < 100 ? 2 : 0);
+
+/** An axis in round steps that holds zero and the results, but not a newcomer's wild interval. */
+function axisFor(leaders) {
+  const known = leaders.filter((leader) => leader.low !== null && leader.status !== "unfinished");
+  const means = (known.length ? known : leaders).map((leader) => leader.adjusted);
+  const reaches = known.map((leader) => (leader.high - leader.low) / 2).sort((a, b) => a - b);
+  const margin = (reaches[Math.floor(reaches.length / 2)] ?? 1) * 1.3 || 1;
+  const [least, most] = [Math.min(0, ...means) - margin, Math.max(0, ...means) + margin];
+  const power = 10 ** Math.floor(Math.log10((most - least) / 4));
+  const step = [1, 2, 5, 10].map((times) => times * power).find((size) => size * 4 >= most - least);
+  const ticks = [];
+  for (let n = Math.ceil(least / step); n * step <= most; n++) ticks.push(n * step);
+  return {
+    ticks,
+    places: Math.max(0, -Math.floor(Math.log10(step))),
+    place: (value) => Math.min(1, Math.max(0, (value - least) / (most - least))),
+  };
+}

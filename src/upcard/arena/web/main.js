@@ -1,0 +1,146 @@
+// Keeps the latest of everything that the server sends, and draws the view that the address names.
+
+import { loadArt } from "./cards.js";
+import { Contest } from "./contest.js";
+import { byId, partsOf, write } from "./dom.js";
+import { Game } from "./game.js";
+import { Lobby } from "./lobby.js";
+import { browser } from "./memory.js";
+import { Player } from "./player.js";
+import { Socket } from "./socket.js";
+import { capital, counted, limits } from "./text.js";
+
+const FRAME = 40; // the fewest milliseconds between drawings
+const FULL_SPEED_FRAME = 250; // where tables change faster than anyone could follow
+
+const state = {
+  arena: null,
+  lobby: null,
+  contest: null,
+  pictures: new Map(), // by table id
+  closed: new Set(),
+  tableId: null, // of the table that the address names
+  me: null,
+};
+const header = partsOf(byId("header"));
+const notice = partsOf(byId("notice"));
+const sitting = partsOf(byId("sitting"));
+const views = {
+  lobby: new Lobby(),
+  game: new Game(),
+  contest: new Contest((secret) => live.send("start", { secret })),
+};
+const player = new Player({ changed: redraw, say, goTo });
+let online = false;
+let watching = null;
+let drawing = null;
+let drawnAt = 0;
+
+followAddress();
+await loadArt();
+
+const live = new Socket("/live", {
+  arena: greet,
+  lobby: (lobby) => update({ lobby }),
+  contest: (contest) => update({ contest }),
+  table(picture) {
+    state.pictures.set(picture.id, picture);
+    state.closed.delete(picture.id);
+    redraw();
+  },
+  table_closed({ id }) {
+    state.pictures.delete(id);
+    if (id === state.tableId) state.closed.add(id);
+    redraw();
+  },
+  refused: ({ message }) => (state.contest ? views.contest.refuse(message) : say(message)),
+  kicked: ({ reason, message }) => reason === "shutdown" || say(message),
+  dropped() {
+    online = false;
+    redraw();
+  },
+});
+
+addEventListener("hashchange", followAddress);
+notice.dismiss.onclick = () => say("");
+sitting.cancel.onclick = () => sitting.root.close();
+sitting.form.onsubmit = () => {
+  say("");
+  player.sit(sitting.name.value, state.closed.has(state.tableId) ? null : state.tableId);
+};
+for (const button of document.querySelectorAll("[data-sit]")) {
+  button.onclick = () => {
+    sitting.name.value = browser.get("name") ?? "";
+    sitting.root.showModal();
+  };
+}
+
+function followAddress() {
+  const [, secret] = location.hash.match(/^#start=(.*)/) ?? [];
+  if (secret !== undefined) {
+    history.replaceState(null, "", location.pathname); // the address bar may be on the projector
+    views.contest.trust(secret);
+  }
+  const [, tableId = null] = location.hash.match(/^#\/game\/([\w-]+)/) ?? [];
+  state.closed.clear();
+  update({ tableId });
+}
+
+function goTo(tableId) {
+  location.hash = `#/game/${tableId}`;
+  redraw();
+}
+
+/** The first message of each connection. It may be another server's, so nothing old is kept. */
+function greet(arena) {
+  const { rules } = arena;
+  [online, watching] = [true, null];
+  state.pictures.clear();
+  for (const view of [...Object.values(views), player.controls]) view.greet(arena);
+  const name = arena.preset ? `${capital(arena.preset)} rules` : "House rules";
+  write(header.rules, `${name} · ${counted(rules.decks, "deck")} · ${limits(rules)}`);
+  if (arena.mode === "open") player.resume();
+  else if (player.playing) player.leave();
+  update({ arena, lobby: null, contest: null });
+}
+
+function say(message) {
+  notice.root.hidden = !message;
+  write(notice.message, message);
+}
+
+function update(changes) {
+  Object.assign(state, changes);
+  redraw();
+}
+
+function redraw() {
+  const frame = state.arena?.pace === 0 && !player.playing ? FULL_SPEED_FRAME : FRAME;
+  drawing ??= setTimeout(draw, drawnAt + frame - performance.now());
+}
+
+function draw() {
+  [drawing, drawnAt] = [null, performance.now()];
+  const { arena, contest, tableId } = state;
+  // A contest's server exits when it is over, and its podium should not look broken for that.
+  const status = contest?.phase === "over" ? "Final" : online ? "Live" : arena ? "Reconnecting…" : "Connecting…";
+  write(header.status, status);
+  document.body.classList.toggle("offline", status.endsWith("…"));
+  if (!arena) return;
+
+  const view = arena.mode === "contest" ? views.contest : tableId ? views.game : views.lobby;
+  for (const each of Object.values(views)) each.root.hidden = each !== view;
+  document.body.classList.toggle("no-seat", player.playing || arena.mode === "contest");
+  header.mine.hidden = !player.tableId || player.tableId === tableId;
+  header.mine.href = `#/game/${player.tableId}`;
+  state.me = player.name;
+  watch(view.watched(state));
+  view.show(state);
+}
+
+function watch(tables) {
+  if (!online || tables.join() === watching) return;
+  watching = tables.join();
+  live.send("watch", { tables });
+  for (const id of state.pictures.keys()) if (!tables.includes(id)) state.pictures.delete(id);
+}

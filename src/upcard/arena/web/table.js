@@ -1,0 +1,146 @@
+// A table, drawn from whole snapshots. What moves is worked out from what has changed.
+
+import { Views, setVariables, stamp, write } from "./dom.js";
+import { Hand } from "./hand.js";
+import { deal, flip, placeOf, pop, slide, sweep, wantsMotion } from "./motion.js";
+import { counted, feltLines, number, signed } from "./text.js";
+
+const DECK = 52;
+const MOTION = 420; // milliseconds
+const FASTEST_PACE = 0.1; // seconds a step; at a faster table, motion would only be a blur
+
+export class Table {
+  #last = null;
+
+  /** `arena` is the server's greeting. A miniature's cards appear in place, which costs little. */
+  constructor(arena, { miniature = false } = {}) {
+    this.arena = arena;
+    this.miniature = miniature;
+    const parts = (this.parts = stamp("table"));
+    this.root = parts.root;
+    this.root.classList.add(miniature ? "miniature" : "full");
+    const [headline, smallPrint] = feltLines(arena.rules);
+    write(parts.headline, headline);
+    write(parts.smallPrint, smallPrint);
+    this.dealer = new Hand();
+    parts.dealer.append(this.dealer.root);
+    this.seats = new Views(parts.seats, () => new Seat(), (seat) => seat.seat);
+  }
+
+  /** `me` is the name of the person at this browser, if they are playing. */
+  show(picture, me = null) {
+    const { parts } = this;
+    const moves = new Moves(this, this.#duration(picture));
+    const cleared = this.#last?.dealer.cards.length && !picture.dealer.cards.length;
+    if (cleared) moves.clear();
+    this.#last = picture;
+
+    setVariables(this.root, { seats: picture.seats.length });
+    this.root.classList.toggle("solo", picture.seats.length === 1);
+    this.root.classList.toggle("with-me", picture.seats.some((seat) => seat.name === me));
+    setVariables(parts.shoe, { left: picture.unseen / (this.arena.rules.decks * DECK) });
+    write(parts.unseen, picture.shuffled ? "Shuffled" : `${number(picture.unseen)} unseen`);
+    parts.shoe.classList.toggle("shuffled", picture.shuffled);
+    write(parts.call, picture.phase === "betting" ? "Place your bets" : "");
+    const peeked = picture.dealer.peeked && picture.dealer.hole;
+    this.dealer.show({ ...picture.dealer, move: peeked ? "peeked" : null }, moves);
+    this.seats.match(picture.seats, (view, seat, index) => {
+      const turn = picture.turn?.[0] === seat.seat ? picture.turn[1] : null;
+      view.place(index, picture.seats.length);
+      view.show(seat, turn, seat.name === me, moves);
+    });
+    moves.play();
+  }
+
+  /** How long a motion may take: none on first sight. A table with a person is never fast. */
+  #duration({ id, seats }) {
+    const watchable = this.arena.pace >= FASTEST_PACE || seats.some((seat) => seat.kind === "person");
+    return this.#last?.id === id && watchable && wantsMotion() ? MOTION : 0;
+  }
+}
+
+class Seat {
+  constructor() {
+    this.parts = stamp("seat");
+    this.root = this.parts.root;
+    this.hands = new Views(this.parts.hands, () => new Hand());
+  }
+
+  /** Seats run from left to right along the rail, which is half an ellipse. */
+  place(index, seats) {
+    const across = (index - (seats - 1) / 2) * Math.min(0.94 / seats, 0.3);
+    setVariables(this.root, { across, down: Math.sqrt(1 - (2 * across) ** 2) });
+  }
+
+  show(seat, turn, mine, moves) {
+    const { parts, root } = this;
+    root.dataset.kind = seat.kind;
+    root.dataset.hands = seat.hands.length;
+    root.classList.toggle("turn", turn !== null);
+    root.classList.toggle("mine", mine);
+    root.setAttribute("aria-label", `${seat.name}, ${counted(seat.chips, "chip")}`);
+    setVariables(root, { hands: seat.hands.length || 1, letters: seat.name.length });
+    write(parts.name, seat.name);
+    write(parts.kind, mine ? "you" : seat.kind);
+    write(parts.chips, number(seat.chips));
+    write(parts.insurance, insurance(seat));
+    if (this.hands.size && seat.hands.length > this.hands.size) moves.split(root);
+    this.hands.match(seat.hands, (view, hand, index) => {
+      view.root.classList.toggle("asked", index === turn);
+      view.show(hand, moves);
+    });
+  }
+}
+
+function insurance({ insurance: cost, insuranceNet: net }) {
+  if (!cost) return "";
+  return net === null ? `Insured for ${number(cost)}` : `Insurance ${signed(net)}`;
+}
+
+/** The motions that one snapshot calls for. They start together, once everything is in place. */
+class Moves {
+  #arrivals = [];
+  #lying = new Map();
+
+  constructor(table, duration) {
+    this.table = table;
+    this.duration = duration;
+    this.flying = duration > 0 && !table.miniature;
+  }
+
+  appear(node) {
+    if (this.duration) pop(node, this.duration * 0.7);
+  }
+
+  turnOver(card, back) {
+    if (this.duration) flip(card, back, this.duration);
+  }
+
+  arrive(card, place) {
+    if (this.flying) this.#arrivals.push({ card, place });
+    else this.appear(card);
+  }
+
+  /** The cards of a seat that splits move from where they lie, not from the shoe. */
+  split(seat) {
+    if (!this.flying) return;
+    for (const card of seat.querySelectorAll(".card")) this.#lying.set(card.dataset.card, placeOf(card));
+  }
+
+  clear() {
+    if (!this.flying) return;
+    const { root, parts } = this.table;
+    sweep([...root.querySelectorAll(".card")], parts.air, placeOf(parts.tray), this.duration);
+  }
+
+  play() {
+    const { duration } = this;
+    const gap = Math.min(duration / 3, duration / this.#arrivals.length);
+    this.#arrivals.sort((a, b) => a.place - b.place);
+    this.#arrivals.forEach(({ card }, index) => {
+      const lay = this.#lying.get(card.dataset.card);
+      if (lay) slide(card, lay, duration);
+      else deal(card, placeOf(this.table.parts.shoe), duration, index * gap);
+    });
+  }
+}

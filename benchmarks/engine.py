@@ -28,7 +28,7 @@ def upcard_rounds(rounds: int) -> None:
 
 
 def gymnasium_episodes(episodes: int) -> None:
-    env = gymnasium.make("Blackjack-v1")
+    env = gymnasium.make("Blackjack-v1").unwrapped  # at its fastest, without the usual checks
     env.reset(seed=1)
     for _ in range(episodes):
         (total, _, _), _ = env.reset()

@@ -130,7 +130,7 @@ def read_history(path: Path) -> Iterator[Replayed | Fault]:
                     games[line.game] = _Game(rules, seed, bool(promise) and seed is None)
                     promised.update([promise] if promise else [])
                 case SeedShown(seed=seed) if _hash_of(seed) not in promised:
-                    yield Fault(number, "This seed does not match the hash given at the start.")
+                    yield Fault(number, "This seed does not match the hash in any header above it.")
                 case Unreadable(cut=True):
                     yield Fault(number, "This line was cut off, and is left out.", cut=True)
                 case Unreadable(why=why):

@@ -44,7 +44,12 @@ class Turn(Struct, frozen=True, gc=False):
 
 
 def turn_of(decision: Decision, unseen: Counts, rules: Rules) -> Turn:
-    hand, upcard = decision.hand, decision.upcard
+    return turn_with(decision.hand, decision.upcard, decision.legal, decision.chips, unseen, rules)
+
+
+def turn_with(
+    hand: Hand, upcard: Card, legal: tuple[Move, ...], chips: int, unseen: Counts, rules: Rules
+) -> Turn:
     return Turn(
         hand.cards,
         hand.total,
@@ -52,10 +57,10 @@ def turn_of(decision: Decision, unseen: Counts, rules: Rules) -> Turn:
         hand.pair,
         upcard,
         11 if upcard.value == 1 else upcard.value,
-        decision.legal,
+        legal,
         hand.stake,
         hand.from_split,
-        decision.chips,
+        chips,
         unseen,
         rules,
     )

@@ -139,7 +139,8 @@ def _lies_in(folder: Path, module: str) -> bool:
 
 
 def _script(path: Path) -> Script:
-    script = Script(legal_name(path.stem), str(path.absolute()), read_text(path, "bot"))
+    code = read_text(path, "bot")
+    script = Script(legal_name(path.stem), str(path.resolve()), code)
     try:
         names = _compile(script).co_names
     except SyntaxError as error:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import FrameType
 
-from upcard.bots.loader import Script, Source
+from upcard.bots.loader import BuiltIn, Command, Script, Source
 from upcard.game.errors import UpcardError
 from upcard.text import counted, printable
 
@@ -19,6 +19,7 @@ Show = Callable[[str], None]
 _LONGEST = 300  # characters of one line
 _FRAMES = 6
 _BURST, _LINES_A_SECOND = 30, 4
+_TIMEOUTS_TO_START = {Command: 5, Script: 10, BuiltIn: 100}  # the last may compile the solver
 
 
 class Stopped(Exception):
@@ -49,8 +50,13 @@ def crash(source: Source, error: BaseException) -> Stopped:
     return _located(f"It raised {tidy(raised).rstrip('.')}", source, frames)
 
 
-def silent_for(seconds: float) -> str:
-    return f"It gave no answer in {seconds:g} s"
+def time_to_start(source: Source, timeout: float) -> float:
+    """How long a bot may take to load and prepare; a program, to give its first answer."""
+    return timeout * _TIMEOUTS_TO_START[type(source)]
+
+
+def silent_for(seconds: float, starting: bool = False) -> str:
+    return f"It gave no answer in {seconds:g} s" + " of starting (see --timeout)" * starting
 
 
 def hang(source: Source, why: str) -> Stopped:

@@ -5,9 +5,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from upcard.game.errors import quote
-
-_SHORTEST, _LONGEST = 0.1, 3600
+from upcard.cli._server import Seconds
 
 
 def complete_bots(ctx: click.Context, param: click.Parameter, typed: str) -> list[Any]:
@@ -16,18 +14,10 @@ def complete_bots(ctx: click.Context, param: click.Parameter, typed: str) -> lis
     return [name for name in BUILT_IN if name.startswith(typed)] or [CompletionItem(typed, "file")]
 
 
-def _check_timeout(ctx: click.Context, param: click.Parameter, seconds: float) -> float:
-    if not _SHORTEST <= seconds <= _LONGEST:  # click's own range lets "nan" through
-        raise click.BadParameter(f"{quote(seconds)} is not from {_SHORTEST} to {_LONGEST:,}.")
-    return seconds
-
-
 timeout_option = click.option(
     "--timeout",
-    type=float,
+    type=Seconds(0.1, 3600),
     default=3,
     show_default=True,
-    metavar="SECONDS",
-    callback=_check_timeout,
     help="How long a bot may take over one answer.",
 )

@@ -51,9 +51,15 @@ class PythonPlayer:
 class ProgramPlayer:
     """Sent the lines that the arena would send. News waits, to travel with the next request."""
 
-    def __init__(self, program: Program, rules: Rules, refuse: Refuse) -> None:
+    def __init__(
+        self, program: Program, name: str, rules: Rules, timeout: float, refuse: Refuse
+    ) -> None:
         self._program, self._rules, self._refuse = program, rules, refuse
         self._ids, self._news = count(1), bytearray()
+        self.tell(
+            Welcome(VERSION, "match", name, None, rules.chips, rules.as_dict(), timeout, False)
+        )
+        self.tell(Seated("match", 0))
 
     def bet(self, chips: int, unseen: Counts) -> Data:
         return self._ask(bet_request(next(self._ids), self._rules, chips, unseen))
@@ -102,13 +108,7 @@ def seated(
     """A fresh copy of the bot, ready for its first bet."""
     if isinstance(source, Command):
         with Program(source, show, own_group=False) as program:
-            player = ProgramPlayer(program, rules, refuse)
-            name, chips = source.name, rules.chips
-            player.tell(
-                Welcome(VERSION, "match", name, None, chips, rules.as_dict(), timeout, False)
-            )
-            player.tell(Seated("match", 0))
-            yield player
+            yield ProgramPlayer(program, source.name, rules, timeout, refuse)
         return
     random.seed(seed)
     with loaded(source) as bot:

@@ -14,18 +14,16 @@ from queue import SimpleQueue
 from threading import Event, Lock, Thread
 from typing import NoReturn
 
-from upcard.bots.loader import BuiltIn, Command, Script
+from upcard.bots.loader import Command
 from upcard.bots.match.chunk import Chunk, Pulse, Sitting
 from upcard.bots.match.players import seated
 from upcard.bots.processes import end_group, take_standard_streams
-from upcard.bots.trouble import Printing, crash, hang, silent_for
+from upcard.bots.trouble import Printing, crash, hang, silent_for, time_to_start
 from upcard.game.shuffles import derive_seed
 from upcard.skill import luck
 from upcard.solver import _charts
 
 _TICK = 0.1  # seconds
-#: How many timeouts a bot has for starting up. A built-in one may have to compile the solver.
-_TIMEOUTS_TO_START = {Command: 5, Script: 10, BuiltIn: 100}
 
 
 class _Worker:
@@ -86,9 +84,7 @@ class _Worker:
             if waited < patience:
                 self._send(Pulse(sitting.tally.dealt, patience - waited))
                 continue
-            why = silent_for(patience)
-            if patience > sitting.chunk.timeout:
-                why += " of starting; --timeout gives it longer"
+            why = silent_for(patience, starting=patience > sitting.chunk.timeout)
             sitting.tally.stopped = hang(sitting.chunk.source, why)
             self._send(sitting.tally)
             _leave()
@@ -117,7 +113,7 @@ def _patience(sitting: Sitting) -> float:
     source, timeout = sitting.chunk.source, sitting.chunk.timeout
     # A program is only known to have started once it has answered.
     starting = sitting.asked <= (1 if isinstance(source, Command) else 0)
-    return timeout * _TIMEOUTS_TO_START[type(source)] if starting else timeout
+    return time_to_start(source, timeout) if starting else timeout
 
 
 def _leave() -> NoReturn:

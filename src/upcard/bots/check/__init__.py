@@ -1,0 +1,1 @@
+"""``upcard bot check``: a bot taken through the protocol's situations, dealt by the real engine."""

@@ -1,0 +1,77 @@
+"""Running the situations, and saying what came of each."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from upcard.bots.check.situations import SITUATIONS, Situation, Skipped, insurance
+from upcard.bots.check.subject import Silent, Subject, Wrong, whole
+from upcard.bots.loader import Command, Source
+from upcard.bots.trouble import Show, Stopped
+from upcard.game.rules import Rules
+
+_MOST_SILENCES = 2  # each takes a whole timeout
+
+
+class Finding(Struct, frozen=True):
+    situation: str
+    verdict: Literal["ok", "advice", "wrong", "skipped"]
+    says: str = ""
+    detail: tuple[str, ...] = ()  #: a traceback, or the last that a program printed
+
+
+def check_bot(source: Source, rules: Rules, timeout: float, show: Show) -> Iterator[Finding]:
+    """What comes of each situation, as it is found. ``show`` is given what the bot prints."""
+    examiner = _Examiner(source, rules, timeout, show)
+    try:
+        for situation in SITUATIONS:
+            if examiner.patience <= 0:
+                yield Finding("The rest", "skipped", "Mend the above first.")
+                return
+            if isinstance(source, Command) or not situation.of_the_wire:
+                yield examiner.examine(situation)
+    finally:
+        examiner.dismiss()
+
+
+class _Examiner:
+    """Keeps one copy of the bot running for as long as it does well."""
+
+    def __init__(self, source: Source, rules: Rules, timeout: float, show: Show) -> None:
+        self._source, self._rules, self._timeout, self._show = source, rules, timeout, show
+        self._bot: Subject | None = None
+        self._insures = False
+        self.patience = _MOST_SILENCES
+
+    def examine(self, situation: Situation) -> Finding:
+        title, rules = situation.title, self._rules
+        if situation.run is insurance and self._insures and not rules.insurance:
+            self.dismiss()  # it opts in, so it is shown a table that does offer it
+            rules = Rules.preset("vegas")
+        try:
+            advice = situation.run(self._seat(rules))
+        except Skipped as why:
+            return Finding(title, "skipped", str(why))
+        except (Wrong, Stopped) as error:
+            facing = f"{self._bot.facing}: " if self._bot and self._bot.facing else ""
+            self.patience -= isinstance(error, Silent)
+            self.dismiss()
+            if isinstance(error, Stopped):
+                if situation is SITUATIONS[0]:  # it would only do the same in all the others
+                    self.patience = 0
+                return Finding(title, "wrong", facing + error.why, error.detail)
+            return Finding(title, "wrong", facing + str(error))
+        return Finding(title, "advice", advice) if advice else Finding(title, "ok")
+
+    def dismiss(self) -> None:
+        if self._bot:
+            self._bot.program.close()
+        self._bot = None
+
+    def _seat(self, rules: Rules) -> Subject:
+        if self._bot is None:
+            self._bot = Subject(self._source, rules, self._timeout, self._show)
+        self._bot.program.pieces = whole
+        self._insures = self._insures or self._bot.program.wants_insurance
+        return self._bot

@@ -1,0 +1,185 @@
+"""The situations. Each raises ``Wrong``, or may return a piece of advice."""
+
+import json
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from upcard.bots.check.subject import Subject, Wrong
+from upcard.game.moves import HIT, SPLIT
+from upcard.protocol.answers import InvalidName, read_name
+from upcard.protocol.messages import Newcomer, PlayerJoined, PlayerLeft, Refused, ToppedUp
+
+Case = TypeVar("Case")
+
+_UPCARDS = ("6", "10", "A", "2", "9", "3", "8", "4", "7", "5")
+_SECONDS = 2  # for one situation; a slow bot is dealt fewer of its hands
+_CONTEST_PACE = 0.015  # seconds an answer; at this pace a round takes a contest's allowance
+
+
+class Skipped(Exception):
+    """The situation cannot arise for this bot, or under these rules."""
+
+
+def _while_time(cases: Iterable[Case]) -> Iterator[Case]:
+    deadline = time.monotonic() + _SECONDS
+    for case in cases:
+        yield case
+        if time.monotonic() > deadline:
+            return
+
+
+def _sweep(bot: Subject, hands: Sequence[str], **how: Any) -> None:
+    for upcard, hand in _while_time(product(_UPCARDS, hands)):
+        bot.deal(hand, upcard, **how)
+
+
+def first_round(bot: Subject) -> None:
+    bot.deal("10 9", "6")
+
+
+def hard_hands(bot: Subject) -> None:
+    _sweep(bot, [f"{one} {other}" for one in (10, 2) for other in range(9, 2, -1)])
+
+
+def soft_hands(bot: Subject) -> None:
+    _sweep(bot, [f"A {other}" for other in range(2, 10)])
+
+
+def longer_hands(bot: Subject) -> None:
+    """A double or a surrender that is right with two cards may not be on offer with three."""
+    hands = ["2 4 5", "2 3 5", "2 3 4", "4 2 10", "3 2 10", "A 2 4", "A 3 2", "A 5 10"]
+    _sweep(bot, hands, before=[HIT])
+
+
+def pairs(bot: Subject) -> None:
+    _sweep(bot, [f"{rank} {rank}" for rank in ("A", 8, 2, 3, 4, 5, 6, 7, 9, 10)] + ["K 10"])
+
+
+def split_hands(bot: Subject) -> None:
+    """Another pair may be one too many, and a double may not follow a split."""
+    if bot.rules.max_hands == 1:
+        raise Skipped("These rules have no splits.")
+    _sweep(bot, ["8 8 8 8", "8 8 3 2", "9 9 A 10", "A A A 5"], before=[SPLIT])
+
+
+def few_chips(bot: Subject) -> None:
+    least = bot.rules.min_bet
+    for chips in (least, least + 1, 2 * least - 1):
+        _sweep(bot, ["6 5", "8 8"], chips=chips)
+
+
+def face_cards(bot: Subject) -> None:
+    """The wire numbers them 12 to 14, and a bot that takes that for their value goes astray."""
+    deals = [(hand, "?") for hand in ("9 7", "9 4", "6 5", "6 4", "A 7", "9 9")]
+    deals += [(hand, upcard) for hand in ("? 2", "? 4", "? 6", "? 9") for upcard in ("5", "9")]
+
+    def moves(hand: str, upcard: str, rank: str, times: int) -> set[object]:
+        cards = hand.replace("?", rank), upcard.replace("?", rank)
+        return {bot.deal(*cards) for _ in range(times)}
+
+    for rank, deal in _while_time(product("KQJ", deals)):
+        if moves(*deal, "10", 1) == moves(*deal, rank, 1):
+            continue
+        # It may be playing at random, so the difference must hold up.
+        with_ten, with_face = moves(*deal, "10", 12), moves(*deal, rank, 12)
+        if len(with_ten | with_face) == 2 and not with_ten & with_face:
+            bot.facing = f"With {deal[0]} against {deal[1]}".replace("?", rank)
+            raise Wrong(
+                f"It plays {with_face.pop()}, but {with_ten.pop()} if the {rank} is a 10."
+                " A jack, queen and king are all worth 10; on the wire they are 12, 13 and 14."
+            )
+
+
+def insurance(bot: Subject) -> None:
+    first_round(bot)
+    if not bot.program.wants_insurance:
+        raise Skipped("It does not opt in, so it is never asked.")
+    for hand in ("10 6", "A K", "8 8", "A 7"):
+        bot.deal(hand, "A")
+
+
+def news(bot: Subject) -> None:
+    """None of it wants an answer."""
+    for message in (
+        PlayerLeft(1),
+        PlayerJoined(1, Newcomer("request_bet", bot.rules.chips)),
+        Refused("late", 'A "quoted" word, a \\, a { and an é.'),
+        ToppedUp(bot.rules.chips),
+    ):
+        bot.player.tell(message)
+    first_round(bot)
+
+
+def unknown_messages(bot: Subject) -> None:
+    """A later release may add any message, and any field."""
+    novelty: object = {"text": 'a "b" \\ ]}', "list": [1, -2.5e3, None, True, [], {}]}
+
+    def with_more(lines: bytes) -> list[bytes]:
+        messages = [*map(json.loads, [b'{"alias": "novelty", "data": {}}', *lines.splitlines()])]
+        for message in messages:
+            message["data"]["novelty"] = novelty
+        return [b"".join(json.dumps(m, separators=(",", ":")).encode() + b"\n" for m in messages)]
+
+    bot.program.pieces = with_more
+    first_round(bot)
+
+
+def split_lines(bot: Subject) -> None:
+    """A read from a socket may give part of a line, or several."""
+    bot.program.pieces = lambda lines: [lines[:9], lines[9:-40], lines[-40:-1], lines[-1:]]
+    first_round(bot)
+
+
+def manners(bot: Subject) -> str | None:
+    first_round(bot)
+    program, bot.facing = bot.program, ""
+    if program.stray:
+        raise Wrong(
+            f"It printed {program.stray!r} on standard output, where only messages belong."
+            " The arena kicks a bot for such a line. Print on standard error."
+        )
+    try:
+        read_name(bot.source.name if program.name is None else program.name)
+    except InvalidName as error:
+        raise Wrong(str(error)) from None
+    if not program.sends_ids:
+        return "It sends no requestId. With one, a late answer cannot be taken for the next."
+    return None
+
+
+def speed(bot: Subject) -> str | None:
+    _sweep(bot, ["10 6"])
+    seconds = bot.program.seconds[1:]
+    if max(seconds) > bot.timeout / 2:
+        return f"One answer took {max(seconds):.1f} s, and the limit is {bot.timeout:g} s."
+    if (mean := sum(seconds) / len(seconds)) > _CONTEST_PACE:
+        return f"An answer takes {1000 * mean:,.0f} ms, which may use up a contest's time bank."
+    return None
+
+
+class Situation(Struct, frozen=True):
+    title: str
+    run: Callable[[Subject], str | None]
+    of_the_wire: bool = False  #: upcard does this part for a Python bot
+
+
+SITUATIONS = (
+    Situation("A first round", first_round),
+    Situation("Hard hands", hard_hands),
+    Situation("Soft hands", soft_hands),
+    Situation("Hands of three cards", longer_hands),
+    Situation("Pairs", pairs),
+    Situation("Hands after a split", split_hands),
+    Situation("Few chips", few_chips),
+    Situation("Jacks, queens and kings", face_cards),
+    Situation("News that needs no answer", news, of_the_wire=True),
+    Situation("Unknown messages and fields", unknown_messages, of_the_wire=True),
+    Situation("Lines that come in pieces", split_lines, of_the_wire=True),
+    Situation("Name, ids and printing", manners, of_the_wire=True),
+    Situation("Speed", speed),
+    Situation("Insurance", insurance),
+)

@@ -1,0 +1,157 @@
+"""The bot under test: a process on a clock, and a table that deals it chosen cards."""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from threading import Timer
+
+from upcard.bots.loader import BuiltIn, Command, Source
+from upcard.bots.match.players import ProgramPlayer
+from upcard.bots.processes import python_running
+from upcard.bots.program import Program
+from upcard.bots.trouble import Show, Stopped, silent_for, time_to_start
+from upcard.game.cards import SUITS, full_shoe, write_cards
+from upcard.game.errors import IllegalBet, IllegalMove
+from upcard.game.moves import DECLINE, Move, most_at_stake
+from upcard.game.rules import Rules
+from upcard.game.table import Table
+from upcard.game.unseen import Unseen
+from upcard.protocol.answers import ANSWERS, Data, read_bet, read_move
+from upcard.protocol.messages import ShoeShuffled
+from upcard.text import counted
+
+
+class Wrong(Exception):
+    """The bot did something that the arena would refuse."""
+
+
+class Silent(Stopped):
+    """The bot ran out of time."""
+
+
+def whole(lines: bytes) -> list[bytes]:
+    return [lines]
+
+
+class Timed(Program):
+    """A bot's process, which is ended if an answer is overdue."""
+
+    def __init__(self, source: Source, timeout: float, show: Show) -> None:
+        self.hosted = not isinstance(source, Command)
+        self.pieces: Callable[[bytes], Sequence[bytes]] = whole  #: how lines are sent
+        self.seconds: list[float] = []  #: that each answer took; the first includes starting up
+        self.sends_ids = True
+        self._source, self._timeout, self._overdue = source, timeout, ""
+        self._timer: Timer | None = None
+        super().__init__(_as_command(source), show)
+
+    def send(self, data: bytes) -> None:
+        *first, last = self.pieces(data)
+        starting = not self.seconds
+        patience = time_to_start(self._source, self._timeout) if starting else self._timeout
+        # A host keeps its own time, and can say where the bot was, so it is let speak first.
+        self._timer = Timer(patience + 2 * self.hosted, self._give_up, [patience, starting])
+        self._timer.daemon = True
+        self._timer.start()
+        for piece in first:
+            super().send(piece)
+            time.sleep(0.005)  # so that it is read by itself
+        self._asked_at = time.monotonic()
+        super().send(last)
+
+    def read(self) -> tuple[str, Data]:
+        try:
+            alias, data = super().read()
+        except Stopped:
+            if not self._overdue:
+                raise
+        if self._overdue:
+            raise Silent(self._overdue)
+        if self.hosted and alias == "stopped":
+            raise (Silent if data["hung"] else Stopped)(data["why"], data["detail"])
+        if alias in ANSWERS.values():
+            self._stop_clock()
+            self.seconds.append(time.monotonic() - self._asked_at)
+            self.sends_ids = self.sends_ids and "requestId" in data
+        return alias, data
+
+    def close(self) -> None:
+        self._stop_clock()
+        super().close()
+
+    def _stop_clock(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _give_up(self, patience: float, starting: bool) -> None:
+        hint = "" if self.hosted else " End each answer with a newline, and flush it."
+        self._overdue = f"{silent_for(patience, starting)}.{hint}"
+        self.close()
+
+
+def _as_command(source: Source) -> Command:
+    if isinstance(source, Command):
+        return source
+    bot = source.module if isinstance(source, BuiltIn) else source.path
+    return Command(source.name, (*python_running("upcard.bots.check.host"), bot), str(Path.cwd()))
+
+
+class Subject:
+    """A running bot, at a table of these rules."""
+
+    def __init__(self, source: Source, rules: Rules, timeout: float, show: Show) -> None:
+        self.source, self.rules, self.timeout = source, rules, timeout
+        self.program = Timed(source, timeout, show)
+        self.player = ProgramPlayer(self.program, source.name, rules, timeout, _object)
+        self.facing = ""  #: what it was last asked about
+
+    def deal(
+        self, hand: str, upcard: str, before: Sequence[Move] = (), chips: int | None = None
+    ) -> Move | None:
+        """Play a round from a new shoe, and return the bot's first move. Cards are ranks: ``A 7``.
+
+        The moves ``before`` are made for the bot, and take any cards after the hand's first two.
+        """
+        rules, player = self.rules, self.player
+        first, second, *rest = hand.split()
+        table = Table(rules, seed=1, stack=_with_suits([first, upcard, second, "7", *rest]))
+        plenty = rules.chips + most_at_stake(rules, rules.max_bet or rules.min_bet)
+        table.set_chips(0, plenty if chips is None else chips)
+        unseen, forced, moves = Unseen(rules), list(before), []
+        player.tell(ShoeShuffled(False, full_shoe(rules.decks)))
+        try:
+            self.facing = f"Asked to bet, with {counted(table.chips(), 'chip')}"
+            bet = read_bet(player.bet(table.chips(), unseen.counts), rules, table.chips())
+            round = table.deal({0: bet})
+            events = round.events
+            while True:
+                unseen.see(events)
+                player.see(events)
+                if not (decision := round.pending):
+                    break
+                if forced and forced[0] in decision.legal:
+                    events = round.act(decision.id, forced.pop(0))
+                    continue
+                cards = f"{write_cards(decision.hand.cards)} against {decision.upcard}"
+                self.facing = (
+                    f"{'Offered insurance with' if decision.insurance else 'With'} {cards}"
+                )
+                self.facing += " after a split" * decision.hand.from_split
+                self.facing += f" and {counted(decision.chips, 'chip')} left" * (chips is not None)
+                move, amount = read_move(player.decide(decision, unseen.counts), decision)
+                events = round.act(decision.id, move, amount)
+                moves += [move] * (DECLINE not in decision.legal)
+        except (IllegalBet, IllegalMove) as error:
+            raise Wrong(str(error)) from None
+        player.settle(round)
+        return moves[0] if moves else None
+
+
+def _object(reason: str, message: str) -> None:
+    raise Wrong(f"{message} Answer each request once, and nothing else.")
+
+
+def _with_suits(ranks: Sequence[str]) -> str:
+    """Cards that one deck can deal: each of a rank has its own suit, and a fifth is left out."""
+    suits = {rank: iter(SUITS) for rank in ranks}
+    return " ".join(rank + suit for rank in ranks if (suit := next(suits[rank], None)))

@@ -1,0 +1,64 @@
+"""Writing a new bot from one of the files in ``starters/``."""
+
+import re
+from importlib.resources import files
+from pathlib import Path
+
+from msgspec import Struct
+
+from upcard.bots.loader import legal_name
+from upcard.files import reason
+from upcard.game.errors import UpcardError, quote
+
+
+class Language(Struct, frozen=True):
+    starter: str
+    runner: str
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.starter).suffix
+
+
+LANGUAGES = {
+    "python": Language("starter.py", "python"),
+    "javascript": Language("starter.js", "node"),
+    "java": Language("Starter.java", "java"),
+}
+
+# A class cannot take these names, nor any that the starter itself uses.
+_JAVA_WORDS = re.compile(
+    "abstract|assert|break|byte|case|const|default|do|enum|extends|finally|float|goto|implements"
+    "|instanceof|interface|native|package|permits|private|protected|record|sealed|short|strictfp"
+    "|super|switch|synchronized|this|transient|var|volatile|yield|[0-9].*"
+)
+
+
+def write_starter(name: str, language: str | None = None) -> tuple[Path, Language]:
+    """Write a working bot, and never over a file. ``name`` may have a folder and an ending."""
+    path = Path(name)
+    implied = next(
+        (each for each in LANGUAGES.values() if each.suffix == path.suffix.lower()), None
+    )
+    chosen = LANGUAGES[language] if language else implied or LANGUAGES["python"]
+    if implied and implied != chosen:
+        raise UpcardError(f"A {language} file ends in {chosen.suffix}, not {path.suffix}.")
+    stem = path.stem if implied else path.name
+    if not re.search(r"[^\W_]", stem) or not stem.isprintable():
+        raise UpcardError(f"{quote(name)} is no name for a bot. Try: upcard bot new mybot")
+    # The file takes the bot's legal name, so the commands that are shown need no quoting.
+    stem = legal_name(stem)
+    path = path.with_name(stem + chosen.suffix)
+    text = files("upcard.bots").joinpath("starters", chosen.starter).read_text("utf-8")
+    taken = _JAVA_WORDS.fullmatch(stem) or stem in re.findall(r"\w+", re.sub("//.*", "", text))
+    names = {"StarterClass": f"Bot_{stem}" if taken else stem, "Starter": stem}
+    text = re.sub("|".join(names), lambda found: names[found[0]], text)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists():
+            raise UpcardError(f"{path} is already there. Choose another name, or move it away.")
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise UpcardError(f"Cannot write {path}: {reason(error)}.") from None
+    return path, chosen

@@ -1,0 +1,1 @@
+"""``upcard bot run``: a bot at somebody's arena, over TCP."""

@@ -1,0 +1,59 @@
+"""A blocking connection to an arena, which can be opened again and again."""
+
+import socket
+from collections.abc import Generator
+from contextlib import suppress
+from threading import Lock
+
+from upcard.protocol.answers import LONGEST_LINE
+
+_TO_CONNECT = 5  # seconds
+# A connection that dies without a word, as on lost Wi-Fi, is noticed after about 15 seconds.
+_KEEPALIVE = {"TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 3, "TCP_KEEPCNT": 3}
+
+
+class Connection:
+    """One thread reads. Any may send or hang up, and neither ever raises."""
+
+    def __init__(self, host: str, port: int) -> None:
+        self.host, self.port = host, port
+        self._socket: socket.socket | None = None
+        self._sending = Lock()
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    def talk(self, hello: bytes) -> Generator[bytes, None, None]:
+        """Connect, say hello, and give each line until the end. Any failure is an ``OSError``."""
+        with socket.create_connection((self.host, self.port), _TO_CONNECT) as opened:
+            if opened.getsockname() == opened.getpeername():  # TCP allows it, on a free local port
+                raise ConnectionRefusedError("Nothing listens there")
+            opened.settimeout(None)
+            opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            opened.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            for option, value in _KEEPALIVE.items():
+                with suppress(AttributeError, OSError):  # each platform has only some
+                    opened.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), value)
+            opened.sendall(hello)
+            self._socket, unfinished = opened, b""
+            try:
+                while data := opened.recv(16_384):
+                    lines = (unfinished + data).splitlines(keepends=True)
+                    whole = data.endswith(b"\n") or len(lines[-1]) > LONGEST_LINE
+                    unfinished = b"" if whole else lines.pop()
+                    yield from lines
+            finally:
+                self._socket = None
+
+    def send(self, line: bytes) -> None:
+        try:
+            with self._sending:
+                if opened := self._socket:
+                    opened.sendall(line)
+        except OSError:
+            pass  # the reader finds out, after it has read the server's last words
+
+    def hang_up(self) -> None:
+        if opened := self._socket:
+            with suppress(OSError):
+                opened.shutdown(socket.SHUT_RDWR)

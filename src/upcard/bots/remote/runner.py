@@ -1,0 +1,219 @@
+"""Keeping a bot at an arena: joining, telling its author how it goes, and coming back."""
+
+import socket
+import time
+from contextlib import closing
+from random import SystemRandom
+from threading import Event, Timer
+
+import msgspec
+from msgspec import Struct
+from msgspec.json import Decoder, decode
+
+from upcard.bots.loader import Command, Source
+from upcard.bots.remote.connection import Connection
+from upcard.bots.remote.sides import Repeats, Side, started
+from upcard.bots.remote.tokens import Keeper
+from upcard.bots.speaker import Envelope, bot_line, open_envelope, rules_of
+from upcard.bots.trouble import Show, Stopped, tidy
+from upcard.files import reason
+from upcard.game.errors import UpcardError, quote
+from upcard.game.rules import Rules
+from upcard.protocol.messages import ContestOver, ContestStarted, Kicked, Refused, Welcome
+from upcard.text import counted, signed
+
+_FIRST_WAIT, _LONGEST_WAIT = 0.25, 4.0  # seconds between attempts
+_REPORT_EVERY = 10  # seconds
+_WORTH_RETURNING = ("shutdown", "capacity_reached", "insufficient_funds")
+
+
+class _Result(Struct, gc=False):
+    net: int
+    money: int
+
+
+_read_result = Decoder(_Result).decode
+
+
+def run_bot(
+    source: Source,
+    host: str,
+    port: int,
+    rules: Rules,
+    show: Show,
+    name: str | None = None,
+    rounds: int | None = None,
+) -> bool:
+    """Play until a contest or ``rounds`` are over (True), or the bot is kicked or stops (False).
+
+    ``rules`` is a guess, so that the bot can prepare before it joins and its clock starts.
+    """
+    connection = Connection(host, port)
+    try:
+        with started(source, connection.send, connection.hang_up, show) as side:
+            side.prepare(rules)
+            name = name or side.name
+            with closing(Keeper(host, port, name, show)) as keeper:
+                return _Runner(side, name, connection, keeper, show, rounds).run()
+    except Stopped as stopped:
+        # A program's last words were shown as it said them.
+        detail = () if isinstance(source, Command) else stopped.detail
+        show("\n  ".join([f"The bot has stopped. {stopped.why}", *detail]))
+        return False
+
+
+class _Runner:
+    def __init__(
+        self,
+        side: Side,
+        name: str,
+        connection: Connection,
+        keeper: Keeper,
+        show: Show,
+        rounds: int | None,
+    ) -> None:
+        self._side, self._name, self._connection, self._keeper = side, name, connection, keeper
+        self._show, self._refusals, self._wanted = show, Repeats(show), rounds
+        self._ending: bool | None = None  # whether it ended well, once it has
+        self._joined = False
+        self._wait, self._complaint = _FIRST_WAIT, ""
+        self._rounds = self._net = self._chips = self._reported = 0
+        self._report_at = 0.0
+
+    def run(self) -> bool:
+        try:
+            while True:
+                if self._side.stopped:
+                    raise self._side.stopped
+                self._visit()
+                if self._ending is not None:
+                    return self._ending
+                # Not all at once: a whole room comes back when its server does.
+                time.sleep(self._wait * SystemRandom().uniform(0.75, 1.25))
+                self._wait = min(2 * self._wait, _LONGEST_WAIT)
+        finally:
+            self._report()
+
+    def _visit(self) -> None:
+        """One connection, from its hello to its end."""
+        side, where = self._side, self._connection
+        features = ["insurance"] if side.insures else []
+        hello = {"name": self._name, "token": self._keeper.token, "features": features}
+        lines = where.talk(bot_line("hello", hello))
+        with closing(lines):
+            while True:
+                try:
+                    line = next(lines, None)
+                except (OSError, UnicodeError) as error:
+                    return self._unreachable(error)
+                if side.stopped:
+                    return None
+                if line is None:
+                    return self._complain(f"The connection to {where} ended. Reconnecting.")
+                try:
+                    if not self._hear(open_envelope(line), line):
+                        return None
+                except (msgspec.DecodeError, UnicodeError):
+                    raise UpcardError(
+                        f"{where} is not an upcard arena: it sent {quote(line)}."
+                        " Use the port that the server shows for bots, not the page's."
+                    ) from None
+
+    def _hear(self, envelope: Envelope, line: bytes) -> bool:
+        """Act on one message, and say whether to stay on this connection."""
+        alias, data = envelope.alias, envelope.data
+        if alias == "welcome" and not self._settle_in(decode(data, type=Welcome)):
+            return False
+        self._side.hear(envelope, line)
+        if alias == "round_result":
+            self._count(_read_result(data))
+        elif alias == "refused":
+            refusal = decode(data, type=Refused)
+            if refusal.reason != "unknown_token":  # a new server, or a new contest: no fault
+                self._refusals.tell(refusal.reason, f"Refused: {tidy(refusal.message)}")
+        elif alias == "kicked":
+            self._kicked(decode(data, type=Kicked))
+            return False
+        elif alias == "contest_started":
+            contest = decode(data, type=ContestStarted)
+            left = counted(contest.rounds - contest.played, "round")
+            self._show(f"The contest is on: {left} to play, in {contest.time_bank:,.0f} s.")
+        elif alias == "contest_over":
+            over = decode(data, type=ContestOver)
+            place = f"ranked {over.rank} of {over.entrants}" if over.finished else "did not finish"
+            self._end(f"The contest is over. {self._name} {place}.", over.finished)
+        return self._ending is None
+
+    def _settle_in(self, welcome: Welcome) -> bool:
+        """Take the seat. If these rules take the bot long to prepare for, leave and come back."""
+        self._keeper.keep(welcome.token)
+        self._joined, self._wait, self._complaint = True, _FIRST_WAIT, ""
+        left = Event()
+
+        def leave() -> None:
+            left.set()
+            self._connection.hang_up()  # an absent bot is waited for, and a silent one kicked
+
+        timer = Timer(welcome.timeout / 3, leave)
+        timer.start()
+        try:
+            self._side.prepare(rules_of(welcome))
+        finally:
+            timer.cancel()
+        if left.is_set():
+            return False
+        self._name = tidy(welcome.name)
+        what = "the contest" if welcome.mode == "contest" else "the arena"
+        chips = counted(welcome.money, "chip")
+        self._show(f"Joined {what} at {self._connection} as {self._name}, with {chips}.")
+        return True
+
+    def _count(self, result: _Result) -> None:
+        self._rounds, self._net, self._chips = (
+            self._rounds + 1,
+            self._net + result.net,
+            result.money,
+        )
+        if self._rounds == self._wanted:
+            self._ending = True
+        elif (now := time.monotonic()) >= self._report_at:
+            self._report_at = now + _REPORT_EVERY
+            self._report()
+
+    def _report(self) -> None:
+        if self._rounds > self._reported:
+            self._reported = self._rounds
+            rounds, chips = counted(self._rounds, "round"), counted(self._chips, "chip")
+            self._show(f"After {rounds}: {signed(self._net)}, holding {chips}.")
+
+    def _kicked(self, kick: Kicked) -> None:
+        if kick.reason not in _WORTH_RETURNING:
+            self._end(f"Kicked: {tidy(kick.message)}", False)
+        elif kick.reason == "insufficient_funds":
+            self._keeper.keep(None)
+            self._wait = 1  # until then the server may be holding its name
+            self._show(f"{tidy(kick.message)} Joining again, with new chips.")
+        else:
+            self._complain(f"{tidy(kick.message)} Reconnecting.")
+
+    def _end(self, message: str, well: bool) -> None:
+        self._report()
+        self._show(message)
+        self._ending = well
+
+    def _unreachable(self, error: OSError | UnicodeError) -> None:
+        unknown = isinstance(error, socket.gaierror)
+        if isinstance(error, UnicodeError) or (unknown and not self._joined):
+            raise UpcardError(
+                f"Cannot find the host {quote(self._connection.host)}. Give --host the address"
+                " that the server shows, without its port, as in 192.168.1.20."
+            )
+        self._complain(
+            f"Cannot reach {self._connection}: {reason(error)}. Trying until it answers;"
+            " Ctrl-C stops."
+        )
+
+    def _complain(self, message: str) -> None:
+        if message != self._complaint:
+            self._complaint = message
+            self._show(message)

@@ -1,0 +1,85 @@
+"""A bot's token, kept between runs so that it comes back to its name and chips.
+
+There is a place for each server, name and running copy. A copy holds its place with a lock, which
+ends with its process. Two copies that shared a token would keep taking each other's seat.
+"""
+
+import sqlite3
+from contextlib import suppress
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from upcard.bots.trouble import Show
+from upcard.files import data_folder, reason, write_whole
+from upcard.game.errors import UpcardError
+
+VERSION = 1
+
+
+class _Saved(Struct):
+    version: int
+    token: str | None = None
+
+
+class Keeper:
+    """Holds one ``token``. If it cannot be saved, the bot is told so and plays all the same."""
+
+    def __init__(self, host: str, port: int, name: str, warn: Show) -> None:
+        self.token: str | None = None
+        self._warn = warn
+        self._path: Path | None = None
+        self._lock: sqlite3.Connection | None = None
+        server = sha256(ascii((host.lower(), port)).encode()).hexdigest()[:12]
+        try:
+            folder = data_folder() / "tokens"
+            folder.mkdir(mode=0o700, exist_ok=True)
+            places = (folder / f"{server}-{name.lower()}-{copy}.json" for copy in count(1))
+            path = next(filter(self._claim, places))
+            self.token, self._path = _read(path), path
+        except OSError as error:
+            self._give_up(f"{error.filename}: {reason(error)}.")
+        except (UpcardError, sqlite3.Error) as error:
+            self._give_up(str(error))
+
+    def keep(self, token: str | None) -> None:
+        changed, self.token = token != self.token, token
+        if changed and self._path:
+            try:
+                write_whole(self._path, msgspec.json.encode(_Saved(VERSION, token)).decode())
+            except UpcardError as error:
+                self._give_up(str(error))
+
+    def close(self) -> None:
+        if self._lock:
+            self._lock.close()
+
+    def _claim(self, path: Path) -> bool:
+        """SQLite's is the one file lock that Python has on every platform."""
+        lock = sqlite3.connect(path.with_suffix(".lock"), timeout=0)
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN IMMEDIATE")
+        except sqlite3.Error as error:
+            lock.close()
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            return False
+        self._lock = lock
+        return True
+
+    def _give_up(self, why: str) -> None:
+        self._path = None
+        self._warn(f"Warning: the bot's name and chips will not be kept for its next run. {why}")
+
+
+def _read(path: Path) -> str | None:
+    with suppress(FileNotFoundError, msgspec.DecodeError, UnicodeError):  # it will get a new one
+        saved = msgspec.json.decode(path.read_bytes(), type=_Saved)
+        if saved.version > VERSION:
+            raise UpcardError(f"{path} was saved by a newer upcard.")
+        return saved.token
+    return None

@@ -1,0 +1,208 @@
+// Starter, a blackjack bot for Java 11 or later. Edit play and bet.
+//
+//   upcard match "cmd:java Starter.java" basic   rank it, and see its costliest mistakes
+//   java Starter.java [HOST] [PORT]              join an arena
+
+import java.io.*;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.*;
+import java.util.*;
+import java.util.stream.Collectors;
+
+class StarterClass {
+    // Return one of turn.legal: "hit", "stand", "double", "split" or "surrender".
+    // turn also has total, soft, pair, cards (1 to 10), dealer (2 to 11), stake, chips and unseen.
+    static String play(Turn turn) {
+        if (turn.legal.contains("double") && turn.total == 11) return "double";
+        int standOn = turn.dealer <= 6 && !turn.soft ? 13 : 17;
+        return turn.total < standOn && turn.legal.contains("hit") ? "hit" : "stand";
+    }
+
+    // Return from table.minBet to table.maxBet. table also has chips and unseen.
+    static long bet(Table table) {
+        return table.minBet;
+    }
+
+    // The rest talks to the arena. There is no need to change it.
+
+    static Json rules; // as in rules.get("decks").whole()
+
+    static class Table {
+        final long minBet, maxBet, chips;
+        final int[] unseen;
+
+        Table(Json data) {
+            chips = data.get("money").whole();
+            minBet = data.get("minimumBet").whole();
+            maxBet = Math.min(data.get("maximumBet").whole(), chips);
+            unseen = data.get("unseen").items.stream().mapToInt(n -> (int) n.whole()).toArray();
+        }
+    }
+
+    static class Turn {
+        final int total, dealer;
+        final boolean soft, pair, fromSplit;
+        final int[] cards, unseen;
+        final List<String> legal;
+        final long stake, chips;
+
+        Turn(Json data) {
+            Json hand = data.get("playerHand");
+            cards = hand.get("cards").items.stream().mapToInt(Turn::value).toArray();
+            total = (int) hand.get("value").whole();
+            soft = hand.get("soft").is(true);
+            pair = cards.length == 2 && cards[0] == cards[1];
+            fromSplit = hand.get("fromSplit").is(true);
+            int upcard = value(data.get("dealerCard"));
+            dealer = upcard == 1 ? 11 : upcard;
+            legal = data.get("legal").items.stream()
+                .map(move -> move.is("double_down") ? "double" : move.toString())
+                .collect(Collectors.toList());
+            stake = data.get("bet").whole();
+            chips = data.get("money").whole();
+            unseen = data.get("unseen").items.stream().mapToInt(n -> (int) n.whole()).toArray();
+        }
+
+        static int value(Json card) { // the jack, queen and king are 12, 13 and 14
+            return (int) Math.min(card.get("rank").whole(), 10);
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        PrintStream protocol = System.out;
+        System.setOut(System.err); // so that printing never lands in a message
+        if (System.getenv("UPCARD_STDIO") != null) {
+            talk(System.in, protocol, null);
+            return;
+        }
+        String host = args.length > 0 ? args[0] : "127.0.0.1";
+        int port = args.length > 1 ? Integer.parseInt(args[1]) : 8000;
+        Path tokenFile = Paths.get((".Starter-" + host + "-" + port + ".token").replace(':', '_'));
+        while (true) {
+            try (Socket server = new Socket(host, port)) {
+                server.setTcpNoDelay(true);
+                if (!talk(server.getInputStream(), server.getOutputStream(), tokenFile)) return;
+            } catch (IOException error) {
+                if (said.add("unreachable")) {
+                    say("Waiting for the arena at " + host + ":" + port + " (" + error + ").");
+                }
+            }
+            Thread.sleep(1000);
+        }
+    }
+
+    static final Set<String> said = new HashSet<>(); // each kind of trouble is told once
+
+    static void say(Object message) {
+        System.err.println(message);
+    }
+
+    // Play over one connection, and say whether another is worth trying.
+    static boolean talk(InputStream in, OutputStream out, Path tokenFile) throws IOException {
+        BufferedReader lines = new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8));
+        boolean alone = tokenFile != null; // else upcard tells the author how it goes
+        String token = alone && Files.exists(tokenFile) ? Files.readString(tokenFile).trim() : "";
+        send(out, "hello", "\"name\":\"Starter\",\"token\":" + quoted(token));
+        for (String line; (line = lines.readLine()) != null; ) {
+            Json message = Json.parse(line), alias = message.get("alias"), data = message.get("data");
+            if (alias.is("request_bet") || alias.is("request_action")) {
+                answer(out, alias.is("request_bet"), data, alone);
+            } else if (alias.is("welcome")) {
+                rules = data.get("rules");
+                if (!alone) continue;
+                say("Joined as " + data.get("name") + ", with " + data.get("money") + " chips.");
+                if (Files.isWritable(tokenFile.toAbsolutePath().getParent())) {
+                    Files.writeString(tokenFile, data.get("token").toString());
+                }
+            } else if (alone && alias.is("refused") && !data.get("reason").is("unknown_token")) {
+                if (said.add(data.get("reason").toString())) say("Refused: " + data.get("message"));
+            } else if (alone && alias.is("kicked")) {
+                say(data.get("message"));
+                return data.get("reason").toString().matches("shutdown|capacity_reached|insufficient_funds");
+            } else if (alone && alias.is("contest_over")) {
+                say("The contest is over: ranked " + data.get("rank") + " of " + data.get("entrants") + ".");
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static void answer(OutputStream out, boolean betting, Json data, boolean alone) throws IOException {
+        String answer = betting ? data.get("minimumBet").toString() : "stand";
+        try {
+            answer = betting ? Long.toString(bet(new Table(data))) : play(new Turn(data));
+        } catch (RuntimeException error) {
+            if (!alone) throw error; // upcard reports it
+            if (said.add(error.getClass().getName())) error.printStackTrace();
+        }
+        String id = ",\"requestId\":" + data.get("requestId");
+        if (betting) send(out, "bet", "\"amount\":" + answer + id);
+        else send(out, "action", "\"action\":" + quoted("double".equals(answer) ? "double_down" : answer) + id);
+    }
+
+    static String quoted(String word) {
+        return "\"" + String.valueOf(word).replaceAll("[^\\w -]", "?") + "\"";
+    }
+
+    static void send(OutputStream out, String alias, String fields) throws IOException {
+        String line = "{\"alias\":\"" + alias + "\",\"data\":{" + fields + "}}\n";
+        out.write(line.getBytes(StandardCharsets.UTF_8));
+        out.flush();
+    }
+
+    // A JSON value. Java has no reader of its own, and this one keeps the bot to a single file.
+    static class Json {
+        final Map<String, Json> fields = new HashMap<>();
+        final List<Json> items = new ArrayList<>();
+        String text = "null";
+
+        Json get(String key) { return fields.getOrDefault(key, new Json()); }
+        long whole() { return (long) Double.parseDouble(text); }
+        boolean is(Object other) { return text.equals(other.toString()); }
+        public String toString() { return text; }
+
+        static Json parse(String line) throws IOException {
+            try {
+                return read(line, new int[] {0});
+            } catch (IndexOutOfBoundsException error) {
+                throw new IOException("A line was cut short");
+            }
+        }
+
+        static Json read(String line, int[] at) {
+            Json json = new Json();
+            char first = next(line, at);
+            if (first == '{' || first == '[') {
+                at[0]++;
+                while (next(line, at) != (first == '{' ? '}' : ']')) {
+                    Json item = read(line, at);
+                    if (first == '{') json.fields.put(item.text, read(line, at));
+                    else json.items.add(item);
+                }
+                at[0]++;
+            } else if (first == '"') {
+                StringBuilder text = new StringBuilder();
+                for (char c; (c = line.charAt(++at[0])) != '"'; text.append(c)) {
+                    if (c != '\\') continue;
+                    c = line.charAt(++at[0]);
+                    int control = "bfnrt".indexOf(c);
+                    if (control >= 0) c = "\b\f\n\r\t".charAt(control);
+                    if (c == 'u') c = (char) Integer.parseInt(line.substring(at[0] + 1, (at[0] += 4) + 1), 16);
+                }
+                at[0]++;
+                json.text = text.toString();
+            } else {
+                int start = at[0]++;
+                while (",]} ".indexOf(line.charAt(at[0])) < 0) at[0]++;
+                json.text = line.substring(start, at[0]);
+            }
+            return json;
+        }
+
+        static char next(String line, int[] at) { // the next character that is no separator
+            while (" \t,:".indexOf(line.charAt(at[0])) >= 0) at[0]++;
+            return line.charAt(at[0]);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+"""Starter, a blackjack bot. Edit play and bet.
+
+upcard match Starter.py basic     rank it, and see its costliest mistakes
+upcard bot run Starter.py         join an arena
+python Starter.py [HOST] [PORT]   join one with nothing but Python
+"""
+
+
+def play(turn):
+    """Return one of turn.legal: "hit", "stand", "double", "split" or "surrender".
+
+    turn also has total, soft, pair, cards, dealer (2 to 11), stake, chips, unseen and rules.
+    """
+    if "double" in turn.legal and turn.total == 11:
+        return "double"
+    stand_on = 13 if turn.dealer <= 6 and not turn.soft else 17
+    return "hit" if turn.total < stand_on and "hit" in turn.legal else "stand"
+
+
+def bet(table):
+    """Return from table.min_bet to table.max_bet. table also has chips, unseen and rules."""
+    return table.min_bet
+
+
+# The rest talks to the arena when upcard is not there to do it. There is no need to change it.
+
+if __name__ == "__main__":
+    import json
+    import os
+    import socket
+    import sys
+    import time
+    import traceback
+    from contextlib import suppress
+    from pathlib import Path
+    from types import SimpleNamespace as Fields
+
+    def card(shown):
+        rank = {1: "A", 12: "J", 13: "Q", 14: "K"}.get(shown["rank"], str(shown["rank"]))
+        return Fields(rank=rank, suit=shown["suit"], value=min(shown["rank"], 10))
+
+    def answer_bet(data, rules):
+        low, high = data["minimumBet"], min(data["maximumBet"], data["money"])
+        known = {"chips": data["money"], "unseen": tuple(data["unseen"]), "rules": rules}
+        return {"amount": bet(Fields(min_bet=low, max_bet=high, **known))}
+
+    def answer_action(data, rules):
+        hand, upcard = data["playerHand"], card(data["dealerCard"])
+        cards = tuple(map(card, hand["cards"]))
+        turn = Fields(
+            cards=cards,
+            total=hand["value"],
+            soft=hand["soft"],
+            pair=len(cards) == 2 and cards[0].value == cards[1].value,
+            upcard=upcard,
+            dealer=11 if upcard.value == 1 else upcard.value,
+            legal=tuple("double" if move == "double_down" else move for move in data["legal"]),
+            stake=data["bet"],
+            from_split=hand["fromSplit"],
+            chips=data["money"],
+            unseen=tuple(data["unseen"]),
+            rules=rules,
+        )
+        move = play(turn)
+        return {"action": "double_down" if move == "double" else move}
+
+    def talk(lines, out, token_file=None):
+        """Play over one connection, and say whether another is worth trying."""
+
+        def send(alias, **data):
+            print(json.dumps({"alias": alias, "data": data}), file=out, flush=True)
+
+        def answer(alias, question, safe):
+            try:
+                safe = question(data, rules)
+            except Exception as error:
+                if not token_file:
+                    raise  # upcard reports it
+                complain(traceback.format_exc(), type(error))
+            send(alias, **safe, requestId=data["requestId"])
+
+        saved = token_file and token_file.exists()
+        send("hello", name="Starter", token=token_file.read_text() if saved else None)
+        for line in lines:
+            message = json.loads(line)
+            alias, data = message["alias"], message.get("data")
+            if alias == "request_bet":
+                answer("bet", answer_bet, {"amount": data["minimumBet"]})
+            elif alias == "request_action":
+                answer("action", answer_action, {"action": "stand"})
+            elif alias == "welcome":
+                rules = Fields(**data["rules"])
+                if token_file:
+                    print(f"Joined as {data['name']}, with {data['money']} chips.")
+                    with suppress(OSError):
+                        token_file.write_text(data["token"])
+            elif not token_file:
+                continue  # upcard tells the rest
+            elif alias == "refused" and data["reason"] != "unknown_token":
+                complain(f"Refused: {data['message']}", data["reason"])
+            elif alias == "kicked":
+                print(data["message"])
+                return data["reason"] in ("shutdown", "capacity_reached", "insufficient_funds")
+            elif alias == "contest_over":
+                print(f"The contest is over: ranked {data['rank']} of {data['entrants']}.")
+                return False
+        return True
+
+    said = set()
+
+    def complain(message, kind):
+        """Tell each kind of trouble once, so that a loop cannot fill the screen."""
+        if kind not in said:
+            said.add(kind)
+            print(message)
+
+    def join(host="127.0.0.1", port="8000"):
+        token_file = Path(__file__).with_name(f".Starter-{host}-{port}.token".replace(":", "_"))
+        while True:
+            try:
+                with socket.create_connection((host, int(port))) as server:
+                    server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                    with server.makefile("rb") as lines, server.makefile("w") as out:
+                        if not talk(lines, out, token_file):
+                            return
+            except (OSError, json.JSONDecodeError) as error:
+                complain(f"Waiting for the arena at {host}:{port} ({error}).", "unreachable")
+            time.sleep(1)
+
+    protocol, sys.stdout = sys.stdout, sys.stderr  # so that print() never lands in a message
+    with suppress(KeyboardInterrupt):
+        if os.environ.get("UPCARD_STDIO"):
+            talk(sys.stdin.buffer, protocol)
+        else:
+            join(*sys.argv[1:3])

@@ -57,7 +57,7 @@ class Contest(Room):
         self._entrants: dict[Player, Entrant] = {}
         self._running: asyncio.Task[None] | None = None
         self._final: list[Standing] | None = None
-        self._stage = Stage("", settings.limits.spectator_backlog)
+        self._stage = Stage("", settings)
         self.stages[self._stage.id] = self._stage
 
     async def open(self) -> None:

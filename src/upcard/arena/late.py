@@ -8,6 +8,7 @@ one that stays silent had skipped, and is forgiven.
 """
 
 from collections import deque
+from math import inf
 
 from msgspec import Struct
 
@@ -27,7 +28,7 @@ class Owed:
     def __init__(self, timeout: float) -> None:
         self._requests: deque[Asked] = deque()
         self._longest_silence = timeout * _LONGEST_SILENCE
-        self._paid_at = self._silent_until = 0.0
+        self._paid_at = self._silent_until = -inf
         self._in_doubt = False
 
     def add(self, request: Asked) -> None:

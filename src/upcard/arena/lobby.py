@@ -129,7 +129,7 @@ class Lobby(Room):
 
     def _open_table(self, stack: str = "") -> OpenTable:
         settings, name = self.settings, str(next(self._numbers))
-        stage = Stage(f"Table {name}", settings.limits.spectator_backlog)
+        stage = Stage(f"Table {name}", settings)
         table = Table(settings.rules, seed=derive_seed(self._seed, name), stack=stack)
         dealer = Dealer(name, table, self._history, stage, self._house)
         self.stages[stage.id] = stage

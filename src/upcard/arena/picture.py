@@ -6,6 +6,8 @@ from typing import Literal
 from upcard.game import events as ev
 from upcard.game.hands import Hand
 from upcard.game.moves import Move
+from upcard.game.payouts import is_blackjack
+from upcard.game.rules import Rules
 from upcard.protocol.messages import Message, Wire
 
 Kind = Literal["bot", "person", "house"]
@@ -16,6 +18,8 @@ class HandPicture(Wire):
     total: int
     soft: bool
     stake: int
+    bust: bool
+    blackjack: bool
     move: str | None = None  #: the last move made on it
     outcome: str | None = None
     net: int | None = None
@@ -35,6 +39,8 @@ class DealerPicture(Wire):
     cards: list[str]  #: those that are face up
     total: int = 0
     soft: bool = False
+    bust: bool = False
+    blackjack: bool = False
     hole: bool = False  #: a card lies face down
     peeked: bool = False
 
@@ -52,7 +58,7 @@ class TablePicture(Message):
     turn: tuple[int, int] | None = None  #: the seat and the hand that are being asked
 
 
-def paint(picture: TablePicture, events: Iterable[ev.Event]) -> TablePicture:
+def paint(rules: Rules, picture: TablePicture, events: Iterable[ev.Event]) -> TablePicture:
     """Lay a round's events on the picture of the table before its bets."""
     seats, dealer = {seat.seat: seat for seat in picture.seats}, picture.dealer
     for event in events:
@@ -60,13 +66,14 @@ def paint(picture: TablePicture, events: Iterable[ev.Event]) -> TablePicture:
         match event:
             case ev.BetPlaced(seat, bet, chips):
                 picture.phase = "playing"
-                seats[seat].hands, seats[seat].chips = [_hand(Hand(stake=bet))], chips
+                seats[seat].hands, seats[seat].chips = [_hand(rules, Hand(stake=bet))], chips
             case ev.CardDealt(seat, index, _, hand):
-                seats[seat].hands[index] = _hand(hand, seats[seat].hands[index].move)
+                seats[seat].hands[index] = _hand(rules, hand, seats[seat].hands[index].move)
                 picture.unseen -= 1
             case ev.UpcardDealt(_, hand) | ev.HoleRevealed(_, hand) | ev.DealerDrew(_, hand):
                 dealer.cards = [str(card) for card in hand.cards]
                 dealer.total, dealer.soft, dealer.hole = hand.total, hand.soft, False
+                dealer.bust, dealer.blackjack = hand.bust, is_blackjack(rules, hand)
                 picture.unseen -= 1
             case ev.HoleDealt():
                 dealer.hole = True
@@ -75,7 +82,7 @@ def paint(picture: TablePicture, events: Iterable[ev.Event]) -> TablePicture:
             case ev.Moved(decision, move, paid, chips):
                 _move(seats[decision.seat], decision, move, paid, chips)
             case ev.HandSplit(seat, index, hands):
-                seats[seat].hands[index : index + 1] = [_hand(hand) for hand in hands]
+                seats[seat].hands[index : index + 1] = [_hand(rules, hand) for hand in hands]
             case ev.InsuranceSettled(seat, net, chips):
                 seats[seat].insurance_net, seats[seat].chips = net, chips
             case ev.HandSettled(seat, index, _, outcome, net, chips):
@@ -86,8 +93,9 @@ def paint(picture: TablePicture, events: Iterable[ev.Event]) -> TablePicture:
     return picture
 
 
-def _hand(hand: Hand, move: str | None = None) -> HandPicture:
-    return HandPicture([str(card) for card in hand.cards], hand.total, hand.soft, hand.stake, move)
+def _hand(rules: Rules, hand: Hand, move: str | None = None) -> HandPicture:
+    cards, blackjack = [str(card) for card in hand.cards], is_blackjack(rules, hand)
+    return HandPicture(cards, hand.total, hand.soft, hand.stake, hand.bust, blackjack, move)
 
 
 def _move(seat: SeatPicture, decision: ev.Decision, move: Move, paid: int, chips: int) -> None:

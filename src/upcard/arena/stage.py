@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from upcard.arena import page
 from upcard.arena.outbox import Outbox
 from upcard.arena.picture import DealerPicture, Kind, SeatPicture, TablePicture, paint
+from upcard.arena.settings import Settings
 from upcard.game import events as ev
 from upcard.protocol import spectators as old
 from upcard.protocol.messages import Message, Newcomer, encode
@@ -29,13 +30,13 @@ def beats(events: Iterable[ev.Event]) -> Iterator[tuple[int, ev.Event]]:
 
 
 class Stage:
-    def __init__(self, title: str, backlog: int) -> None:
+    def __init__(self, title: str, settings: Settings) -> None:
         self.id, self.title = secrets.token_hex(16), title
         self.sitters: dict[int, Sitter] = {}
         self.pages: set[Outbox] = set()
         self.spectators: set[Outbox] = set()  #: those that speak 2015's messages
         self.stirred = asyncio.Event()  #: someone has come to watch or to play
-        self._backlog = backlog
+        self._rules, self._backlog = settings.rules, settings.limits.spectator_backlog
         self._round = self._unseen = 0
         self._events: list[ev.Event] = []
         self._turn: tuple[int, int] | None = None
@@ -94,7 +95,7 @@ class Stage:
             self.id, self.title, self._round, "betting", DealerPicture([]), seats, self._unseen
         )
         bare.turn = self._turn
-        return paint(bare, self._events)
+        return paint(self._rules, bare, self._events)
 
     def picture_frame(self) -> bytes:
         self._frame = self._frame or encode(self.picture())  # one encoding serves every page

@@ -1,0 +1,270 @@
+"""The arena under load, on loopback.
+
+    python benchmarks/arena.py bots         2,000 bots at full speed, beside a canned server
+    python benchmarks/arena.py spectators   500 spectators at the normal pace
+    python benchmarks/arena.py churn        ten minutes of joining and leaving
+    python benchmarks/arena.py contest      thirty `upcard bot run` processes, 10,000 rounds each
+
+Every server runs in a process of its own, and its CPU time and memory are read from outside.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager, suppress
+from itertools import pairwise
+from pathlib import Path
+
+import aiohttp
+import psutil
+
+UPCARD = [sys.executable, "-m", "upcard"]
+PACE = 0.4  # the server's default
+
+BET = b'{"alias":"bet","data":{"amount":50}}\n'
+HIT, STAND = (b'{"alias":"action","data":{"action":"%s"}}\n' % move for move in (b"hit", b"stand"))
+TOTAL = re.compile(rb'"playerHand":\{"value":(\d+)')
+
+
+class Bot(asyncio.Protocol):
+    """Hits under 16, as cheaply as it can, since it shares the machine with the server."""
+
+    def __init__(self):
+        self.rounds, self.refusals, self.dropped, self.rest = 0, 0, False, b""
+
+    def connection_made(self, transport):
+        self.transport = transport
+        transport.write(b'{"alias":"hello","data":{}}\n')
+
+    def data_received(self, data):
+        lines, _, self.rest = (self.rest + data).rpartition(b"\n")
+        self.rounds += lines.count(b'"round_result"')
+        self.refusals += lines.count(b'"refused"')
+        if total := TOTAL.search(lines):
+            self.transport.write(HIT if int(total[1]) < 16 else STAND)
+        elif b'"request_bet"' in lines:
+            self.transport.write(BET)
+
+    def connection_lost(self, exc):
+        self.dropped = True
+
+
+class Canned(asyncio.Protocol):
+    """The least that a server could do: fixed bytes, with no game, JSON or timeouts."""
+
+    ASK_BET = b'{"alias":"round_result","data":{}}\n{"alias":"request_bet","data":{}}\n'
+    ASK_MOVE = b'{"alias":"request_action","data":{"playerHand":{"value":%d}}}\n'
+
+    def connection_made(self, transport):
+        self.transport, self.rounds = transport, 0
+
+    def data_received(self, data):
+        if data == BET:
+            self.rounds += 1
+            self.transport.write(self.ASK_MOVE % (12 if self.rounds % 2 else 18))
+        else:
+            self.transport.write(self.ASK_MOVE % 18 if data == HIT else self.ASK_BET)
+
+
+async def canned(_):
+    loop = asyncio.get_running_loop()
+    server = await loop.create_server(Canned, "127.0.0.1", 0, backlog=4096)
+    port = server.sockets[0].getsockname()[1]
+    print(f"Watch: 127.0.0.1:{port}/\nBots join: 127.0.0.1:{port}", flush=True)
+    await server.serve_forever()
+
+
+@contextmanager
+def started(*command):
+    """A server, with its bot port and its web port."""
+    process = psutil.Popen(
+        list(map(str, command)), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
+    )
+    web_port, port = (int(re.search(rb":(\d+)", process.stdout.readline())[1]) for _ in range(2))
+    threading.Thread(target=process.stdout.read, daemon=True).start()
+    try:
+        while process.children():  # the solver, working out the house's chart
+            time.sleep(0.2)
+        yield process, port, web_port
+    finally:
+        if process.poll() is None:
+            process.terminate()
+        process.wait()
+
+
+def upcard(command, *options):
+    return started(*UPCARD, command, "--port", 0, "--web-port", 0, *options)
+
+
+def cpu(process):
+    return sum(process.cpu_times()[:2])
+
+
+def megabytes(process):
+    return process.memory_info().rss / 1e6
+
+
+async def join(port, count):
+    connect = asyncio.get_running_loop().create_connection
+    joined = await asyncio.gather(*(connect(Bot, "127.0.0.1", port) for _ in range(count)))
+    return [bot for _, bot in joined]
+
+
+async def bots(seconds):
+    servers = {
+        "canned": lambda: started(sys.executable, __file__, "canned"),
+        "upcard": lambda: upcard("serve", "--pace", 0, "--set", "chips=100000000"),
+    }
+    for name, start in servers.items():
+        with start() as (process, port, _):
+            crowd = await join(port, 2000)
+            await asyncio.sleep(3)
+            before, used = [bot.rounds for bot in crowd], cpu(process)
+            await asyncio.sleep(seconds or 20)
+            rounds = [bot.rounds - then for bot, then in zip(crowd, before, strict=True)]
+            print(
+                f"{name}: {sum(rounds) / (cpu(process) - used):,.0f} bot-rounds a CPU second,"
+                f" {megabytes(process):.0f} MB; {min(rounds)} to {max(rounds)} rounds a bot,"
+                f" {sum(bot.dropped for bot in crowd)} dropped,"
+                f" {sum(bot.refusals for bot in crowd)} timeouts or refusals"
+            )
+            for bot in crowd:
+                bot.transport.abort()
+    print("Target: 5,000 bot-rounds a CPU second, under 300 MB, none dropped or starved.")
+
+
+async def watch(session, web_port, as_page, times):
+    """Watch the first table, as upcard's page or as a 2015 spectator, noting each card's time."""
+    address = f"http://127.0.0.1:{web_port}/"
+    async with session.ws_connect(address) as ws:
+        await ws.send_json({"alias": "query"})
+        table = (await ws.receive_json())["data"]["tables"][0]["id"]
+    async with session.ws_connect(address + "live" * as_page) as ws:
+        await ws.send_json({"alias": "subscribe", "table_id": table})
+        await ws.send_json({"alias": "watch", "data": {"tables": [table]}})
+        async for frame in ws:
+            if frame.data.startswith('{"alias":"table"' if as_page else '{"alias":"card_dealt'):
+                times.append(time.perf_counter())
+
+
+def steps_off(times):
+    """How far each step was from a whole number of paces after the one before."""
+    gaps = (later - earlier for earlier, later in pairwise(times[2:]))
+    return [abs(gap - round(gap / PACE) * PACE) for gap in gaps if gap > PACE / 2]
+
+
+async def spectators(seconds):
+    with upcard("serve") as (process, port, web_port):
+        crowd, seen = await join(port, 5), [[] for _ in range(500)]
+        async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+            watching = [
+                asyncio.create_task(watch(session, web_port, n % 2, times))
+                for n, times in enumerate(seen)
+            ]
+            await asyncio.sleep(seconds or 90)
+            assert not any(task.done() for task in watching) and not any(b.dropped for b in crowd)
+            for task in watching:
+                task.cancel()
+        off = sorted(error for times in seen for error in steps_off(times))
+        print(
+            f"500 spectators of one table: {sum(e <= 0.05 for e in off) / len(off):.2%} of"
+            f" {len(off):,} steps arrived within 50 ms of their time (target: 99%);"
+            f" 99th percentile {off[len(off) * 99 // 100] * 1000:.0f} ms"
+        )
+
+
+async def churn(seconds):
+    seconds, visits, chance = seconds or 600, 0, random.Random(1)
+    end = time.monotonic() + seconds
+
+    async def visit(session, port, web_port, browser):
+        nonlocal visits
+        while time.monotonic() < end:
+            visits, stay = visits + 1, chance.uniform(0.05, 2)
+            if browser:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(watch(session, web_port, visits % 2, []), stay)
+            else:
+                [bot] = await join(port, 1)
+                await asyncio.sleep(stay)
+                bot.transport.abort()
+
+    with upcard("serve", "--pace", 0.01) as (process, port, web_port):
+        async with aiohttp.ClientSession() as session:
+            crowd = asyncio.gather(*(visit(session, port, web_port, n < 10) for n in range(100)))
+            for tenth in range(1, 11):
+                await asyncio.sleep(seconds / 10)
+                print(
+                    f"{seconds * tenth / 10:5.0f} s {visits:8,} visits {megabytes(process):6.1f} MB"
+                )
+            await crowd
+
+
+# Its true result falls in step with how often it plays like the dealer rather than by the chart.
+GRADED_BOT = """
+from upcard.bots import basic, dealer
+prepare = basic.prepare
+def play(turn):
+    return (dealer if hash((turn.unseen, {salt})) % 1000 < {share} else basic).play(turn)
+"""
+GRADES = (0, 200, 400, 600, 800, 1000)  # thousandths
+
+
+async def contest(_):
+    folder = Path(os.environ["UPCARD_HOME"])
+    results = folder / "results.json"
+    for n in range(30):
+        source = GRADED_BOT.format(salt=n, share=GRADES[n % 6])
+        (folder / f"grade{n % 6}_{n // 6}.py").write_text(source)
+    options = "--rounds", 10_000, "--start-with", 30, "--results", results
+    with upcard("contest", *options) as (process, port, _):
+        runs = [
+            subprocess.Popen(
+                [*UPCARD, "bot", "run", file, f"--port={port}"], stdout=subprocess.DEVNULL
+            )
+            for file in folder.glob("grade*.py")
+        ]
+        while not any(folder.glob("contests/*.json")):  # written at the start
+            await asyncio.sleep(0.05)
+        start = time.monotonic()
+        process.wait()
+        print(f"30 bots, 10,000 rounds each: {time.monotonic() - start:.0f} s (target: 120 s)")
+        for run in runs:
+            run.wait()
+    ranking = json.loads(results.read_text())["bots"]
+    for grade in range(6):
+        copies = [bot for bot in ranking if bot["name"].startswith(f"grade{grade}")]
+        mean = sum(bot["share_of_bet"] for bot in copies) / len(copies)
+        print(f"grade {grade}: {mean:.2%} of a bet, ranks {[bot['rank'] for bot in copies]}")
+    grades = [bot["name"][5] for bot in ranking]
+    print("In the right order:", grades == sorted(grades) and all(b["finished"] for b in ranking))
+
+
+def main():
+    trials = {trial.__name__: trial for trial in (bots, spectators, churn, contest, canned)}
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("trial", choices=trials)
+    parser.add_argument("--seconds", type=float)
+    options = parser.parse_args()
+    if sys.platform != "win32":
+        import resource
+
+        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (min(hard, 10_000) if hard > 0 else 10_000, hard)
+        )
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["UPCARD_HOME"] = home
+        asyncio.run(trials[options.trial](options.seconds))
+
+
+if __name__ == "__main__":
+    main()

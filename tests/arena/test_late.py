@@ -1,0 +1,100 @@
+"""A late answer never answers a later request, and a bot that skipped one gets back in step."""
+
+import time
+
+import pytest
+
+from tests.arena.serving import Client, arena
+from upcard import Rules
+from upcard.arena.late import Asked, Owed
+
+ALONE = Rules.preset("arena", seats=1)
+TIMEOUT = 0.3
+
+
+def stakes(bot):
+    return [result["hands"][0]["bet"] for result in bot.all("round_result")]
+
+
+@pytest.mark.parametrize("ids", [False, True])
+def test_a_late_move_is_not_played_on_the_next_hand(ids):
+    with arena(ALONE, stack="8S 10H 8D 7C KH QH 5S", timeout=TIMEOUT) as server:
+        bot = Client(server, "Slow")
+        bot.expect("request_bet")
+        bot.send("bet", amount=50)
+        bot.expect("request_action")
+        bot.send("action", action="split")
+        first, second = bot.expect("request_action"), bot.expect("request_action")
+        for request, action in (first, "hit"), (second, "stand"):
+            bot.send("action", action=action, **{"requestId": request["requestId"]} if ids else {})
+        result = bot.expect("round_result")
+    assert [hand["value"] for hand in result["hands"]] == [18, 18]
+    assert [(r["reason"], r["requestId"]) for r in bot.all("refused")] == [
+        ("timeout", first["requestId"]),
+        ("late", first["requestId"]),
+    ]
+
+
+def test_a_backlog_of_answers_is_dropped():
+    with arena(ALONE, stack="AS 9H KS 9D", timeout=TIMEOUT) as server:
+        bot = Client(server, "Asleep")
+        for _ in range(4):
+            bot.expect("request_bet")
+        for amount in (51, 52, 53, 54):
+            bot.send("bet", amount=amount)
+        bot.expect("round_result")
+    assert stakes(bot) == [54]
+
+
+@pytest.mark.parametrize("skipped", [1, 2])
+def test_a_bot_that_skipped_is_back_in_step_within_two_requests(skipped):
+    with arena(ALONE, stack="AS 9H KS 9D", timeout=TIMEOUT) as server:
+        bot = Client(server, "Forgetful")
+        for _ in range(skipped):
+            bot.expect("request_bet")
+        for amount in (61, 62):
+            bot.expect("request_bet")
+            bot.send("bet", amount=amount)
+        bot.expect("round_result")
+    assert stakes(bot) == [62]
+
+
+def test_a_skipped_move_costs_nothing_more():
+    with arena(ALONE, stack="10S 9H KS 9D " * 2, timeout=TIMEOUT) as server:
+        bot = Client(server, "Forgetful")
+        bot.expect("request_bet")
+        bot.send("bet", amount=50)
+        bot.expect("round_result")
+        bot.play(1)
+    assert [refusal["reason"] for refusal in bot.all("refused")] == ["timeout"]
+
+
+def test_a_bot_that_is_always_late_never_plays():
+    with arena(ALONE, timeout=TIMEOUT) as server:
+        bot = Client(server, "Sluggish")
+        for _ in range(5):
+            bot.expect("request_bet")
+            time.sleep(1.3 * TIMEOUT)
+            bot.send("bet", amount=50)
+        bot.expect("request_bet")
+    assert not bot.all("cards_shown")
+
+
+@pytest.mark.parametrize("delay", [1.01, 1.3, 1.5, 2, 2.5, 3, 4.7, 6])
+@pytest.mark.parametrize("in_turn", [False, True])
+def test_however_late_it_always_is(delay, in_turn):
+    """On a pretend clock, with a timeout of 1. ``in_turn``, it takes one request at a time."""
+    owed, due, asked, busy_until, paid = Owed(1), [], None, 0, 0
+    for tick in range(6000):
+        now = tick / 100
+        while due and due[0][0] <= now:
+            assert owed.pay("bet", now) == due.pop(0)[1]
+            paid += 1
+        if asked and now >= asked.at + 1:
+            owed.add(asked)
+            asked = None
+        if not asked and owed.may_ask(now):
+            asked = Asked(tick, "bet", now)
+            busy_until = (max(now, busy_until) if in_turn else now) + delay
+            due.append((busy_until, asked))
+    assert paid > 5

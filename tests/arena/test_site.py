@@ -1,0 +1,129 @@
+"""The web port: files, seats and spectators."""
+
+import json
+import socket
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import aiohttp
+import pytest
+
+from tests.arena.serving import Client, arena, until
+from upcard import Rules
+
+ALONE = Rules.preset("arena", seats=1)
+
+
+def test_only_the_page_s_own_files_are_served():
+    fetch = build_opener(ProxyHandler({})).open
+    with arena() as server:
+        with fetch(f"http://127.0.0.1:{server.web_port}/") as page:
+            assert page.headers["Content-Type"].startswith("text/html")
+            assert "default-src 'self'" in page.headers["Content-Security-Policy"]
+        with pytest.raises(HTTPError, match="404"):
+            fetch(f"http://127.0.0.1:{server.web_port}/static/%2e%2e/site.py")
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "http://elsewhere.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Origin": None},
+        {"Origin": "http://rebound.example:8001", "Host": "rebound.example:8001"},
+    ],
+)
+def test_a_page_from_another_origin_may_watch_but_not_sit(browse, headers):
+    with arena(pace=1) as server:
+        browse(server, "/", **headers).subscribe()
+        with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+            browse(server, "/seat", **headers)
+
+
+def test_a_person_is_coached_and_a_bot_is_not(browse):
+    with arena(ALONE, stack="10S 6H 6D 10C KS") as server:
+        until(lambda: server.room._house.coach)
+        person = browse(server, "/seat")
+        person.send("hello", data={"name": "Ada"})
+        assert person.expect("welcome")["timeout"] == 30
+        person.expect("request_bet")
+        person.send("bet", data={"amount": 100})
+        person.expect("request_action")
+        person.send("hint")
+        assert person.expect("hint")["move"] == "stand"
+        person.send("action", data={"action": "hit"})
+        verdict = person.expect("verdict")
+        assert verdict["mistake"]
+        assert "stand" in verdict["text"].lower()
+        bot = Client(server, "Bob")
+        bot.play(5, lambda request: bot.send("hint") or "stand")
+    assert not bot.all("hint") + bot.all("verdict")
+
+
+def test_a_person_who_walks_away_loses_the_seat(browse):
+    with arena(ALONE, limits={"person_timeout": 0.05}) as server:
+        person = browse(server, "/seat")
+        person.send("hello", data={})
+        assert person.expect("kicked")["reason"] == "inactive"
+
+
+def test_the_leaderboard_takes_the_luck_out(browse):
+    with arena(ALONE, stack="AS 9H KD 9C") as server:
+        Client(server, "Ada").play(1)
+        [leader] = browse(server, "/live").expect("lobby")["leaders"]
+    assert (leader["name"], leader["raw"], leader["chips"]) == ("Ada", 75, 5075)
+    assert abs(leader["adjusted"]) < 15
+
+
+@pytest.mark.parametrize(
+    ("frames", "reason"),
+    [(["x" * 70_000], "line_too_long"), (["{}"] * 100, "too_many_messages")],
+)
+def test_a_spectator_past_a_limit(browse, frames, reason):
+    with arena(pace=1, limits={"messages_a_second": 20, "spectators": 2}) as server:
+        quiet, noisy = browse(server), browse(server)
+        assert browse(server).expect("kicked")["reason"] == "capacity_reached"
+        for frame in frames[:21]:
+            noisy.write(frame)
+        assert noisy.expect("kicked")["reason"] == reason
+        quiet.subscribe()
+
+
+def stalled_spectator(server, table):
+    """A WebSocket by hand, since a library would keep reading."""
+    stalled = socket.socket()
+    stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 70_000)
+    stalled.connect(("127.0.0.1", server.web_port))
+    stalled.sendall(
+        b"GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+    )
+    stream = stalled.makefile("rb")
+    while stream.readline().strip():
+        pass
+    message = json.dumps({"alias": "subscribe", "table_id": table}).encode()
+    stalled.sendall(bytes([0x81, 0x80 | len(message), 0, 0, 0, 0]) + message)
+    return stream
+
+
+def read_frame(stream):
+    size = stream.read(2)[1]
+    return json.loads(stream.read(int.from_bytes(stream.read(2)) if size == 126 else size))
+
+
+def test_a_spectator_who_falls_behind_gets_a_fresh_snapshot_and_slows_nobody():
+    with arena(Rules.preset("arena", chips=10**6), limits={"spectator_backlog": 5000}) as server:
+        bot = Client(server, "Ada")
+        table = bot.expect("seated")["tableId"]
+        stream = stalled_spectator(server, table)
+        until(lambda: server.room.stages[table].spectators)
+        bot.play(600)
+        bot.expect("request_bet")
+        [outbox] = server.room.stages[table].spectators
+        assert outbox.queued <= 5000
+        now = json.loads(server.room.stages[table].state_frame())
+        seen = []
+        while now not in seen[-1:]:
+            seen.append(read_frame(stream))
+    assert 0 < sum(m["alias"] == "hand_result" for m in seen) < 5 * 500

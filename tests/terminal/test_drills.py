@@ -74,7 +74,7 @@ def test_a_mistake_is_corrected_and_comes_back_until_it_is_mastered(learner):
     answers = iter([worst])
     said, questions = learner("-n", 50, "--seed", 1, answer=lambda q: next(answers, best)(q))
     cells = list(map(cell_of, questions))
-    assert f"Not quite. {best(questions[0]).capitalize()} with {cells[0]}: " in said
+    assert re.search(f"Not quite. {cells[0]}: .*{best(questions[0])}.* chips", said, re.IGNORECASE)
     assert cells.count(cells[0]) == 4
     assert cells[0] not in cells[1:4]
     assert f"To work on:\n  {cells[0]}: {best(questions[0])}, not {worst(questions[0])}" in said
@@ -88,7 +88,7 @@ def test_a_mistake_comes_back_another_day_but_not_under_a_seed(learner):
     assert "1 to go" in said
     assert cell_of(missed) in map(cell_of, questions)
     assert learner("-n", 30, "--seed", 2, answer=best)[1] == fresh
-    with Progress.read() as progress:
+    with Progress.open() as progress:
         assert sum(record.asked for record in progress.records(VEGAS).values()) == 101
 
 

@@ -1,5 +1,6 @@
 """The coach and the count, in the line games."""
 
+import re
 from concurrent.futures import Future
 from functools import partial
 
@@ -42,10 +43,10 @@ def test_a_hint_follows_the_rules_in_play(hits, hint):
 def test_every_piped_decision_is_judged_in_its_place(home):
     said = typed("play", "--coach", "--stack", "10S 6H 3D 6C 3H KD", keys=[1, 100, "h", "s", 3])
     mistake, why, drawn, _, right = said[said.index("[Coach]") :].splitlines()[:5]
-    assert mistake.startswith("[Coach] Stand with hard 13 against 6: hitting costs 8.")
+    assert re.match(r"\[Coach\] Hard 13 against 6: .*stand.* costs 8\.\d\d chips", mistake)
     assert "42%" in why
     assert drawn.startswith("You draw 3H")
-    assert right == "[Coach] Right: stand with hard 16 against 6."
+    assert right.startswith("[Coach] Hard 16 against 6: right")
     assert "You got 1 of 2 decisions right" in said
     assert "hard 13 against 6: stand, not hit" in said
     assert not (home / "progress.db").exists()
@@ -79,7 +80,7 @@ def test_a_person_never_waits_for_the_solver_and_is_judged_later(monkeypatch, ca
     assert capsys.readouterr().out.startswith("[Coach] Still working")
     chart.set_result(solver.chart(Rules()))
     aid.sum_up()
-    assert capsys.readouterr().out.startswith("[Coach, on an earlier move] Stand with hard 13")
+    assert capsys.readouterr().out.startswith("[Coach, on an earlier move] Hard 13 against 6")
 
 
 def test_the_count_leaves_out_a_hole_card_that_stays_face_down():

@@ -1,12 +1,13 @@
 """``upcard play``, which is also what ``upcard`` alone does."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import click
 
 from upcard.cli._options import Whole, history_option, rules_options, seed_option
-from upcard.game.cards import parse_cards
 from upcard.game.errors import UpcardError
 from upcard.game.rules import MOST_CHIPS, Rules
 from upcard.game.table import Table
@@ -73,35 +74,25 @@ def command(
     if exact and coach is False:
         raise UpcardError("--exact is a way of coaching, so it cannot go with --no-coach.")
     coach = (exact or style == "full") if coach is None else coach
-    cards = parse_cards(stack)
     # A table refuses too few chips or an impossible stack, and should before any file is opened.
-    Table(rules.replace(chips=chips or rules.chips), stack=cards)
+    Table(rules.replace(chips=chips or rules.chips), stack=stack)
 
+    start: Callable[..., None]
     if style == "full":
         from upcard.terminal import full
 
-        full.play(
-            rules,
-            seed=seed,
-            stack=stack,
-            chips=chips,
-            history=history,
-            coach=coach,
-            exact=exact,
-            count=count,
-        )
+        start = full.play
     else:
         from upcard.terminal import line
 
-        line.play(
-            talk,
-            style,
-            rules,
-            seed=seed,
-            stack=stack,
-            chips=chips,
-            history=history,
-            coach=coach,
-            exact=exact,
-            count=count,
-        )
+        start = partial(line.play, talk, style)
+    start(
+        rules,
+        seed=seed,
+        stack=stack,
+        chips=chips,
+        history=history,
+        coach=coach,
+        exact=exact,
+        count=count,
+    )

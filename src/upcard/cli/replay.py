@@ -57,7 +57,7 @@ def command(file: Path, wanted: int | None, quiet: bool, as_json: bool) -> None:
     else:
         for replayed in rounds_to_show():
             show_round(talk, replayed)
-        audit.show(talk)
+        audit.show(talk, from_pipe=not file.is_file())
     if audit.faults:
         raise click.exceptions.Exit(1)
 

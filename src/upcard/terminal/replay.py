@@ -40,7 +40,7 @@ class Audit:
             "promised": self.promised,
         }
 
-    def show(self, talk: Talk) -> None:
+    def show(self, talk: Talk, from_pipe: bool) -> None:
         rounds = f"{counted(self.rounds, 'round')} {'adds' if self.rounds == 1 else 'add'} up"
         if self.faults:
             talk.say(f"Found {counted(self.faults, 'fault')}; {rounds}.", fg="red", bold=True)
@@ -53,7 +53,11 @@ class Audit:
                 f"Verified card by card against the published seed: {self.verified:,}"
                 f" of {counted(self.rounds, 'round')}."
             )
-        if self.promised:
+        if self.promised and from_pipe:
+            talk.say(
+                "To verify the shuffles, replay it from a file: a seed comes after its rounds."
+            )
+        elif self.promised:
             talk.say(
                 f"The seed behind {counted(self.promised, 'round')} is promised but not shown yet,"
                 " so the shuffles cannot be verified."

@@ -60,7 +60,7 @@ class CoachAid(Aid):
         with self._progress:
             habits = self._progress.habits(self._rules)
         if habits:
-            say("Your costliest habits:")
+            say("Your costliest habits so far:")
         for habit in habits:
             self._talk.write(
                 f"  {habit.situation}: {habit.best}, not {habit.played}"

@@ -25,6 +25,7 @@ from upcard.skill.luck import prepare
 from upcard.skill.standings import rank
 
 _SAVE_EVERY = 0.5  # seconds
+_SAVES_A_SECOND = 400  # a crowd is saved less often, to leave the processor to the tables
 _WAIT_FOR_CHART = 5  # seconds; enough unless the solver must compile
 _LISTED_TABLES = 48
 _LEADERS = 30
@@ -150,8 +151,9 @@ class Lobby(Room):
 
     async def _keep_saving(self) -> None:
         while not self.done.is_set():
+            interval = max(_SAVE_EVERY, len(self._by_key) / _SAVES_A_SECOND)
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.done.wait(), _SAVE_EVERY)
+                await asyncio.wait_for(self.done.wait(), interval)
             try:
                 await self._save()
             except StoreError as error:

@@ -1,0 +1,40 @@
+# Each target sets up what it needs in .venv, so any of them can be the first thing typed.
+# Pass options on with ARGS, as in: make play ARGS="--style cards --rules casual"
+
+PYTHON ?= $(firstword $(foreach python,python3 python3.14 python3.13 python3.12 python3.11 python,\
+	$(shell $(python) -c "import sys; sys.version_info >= (3, 11) and print('$(python)')" 2>/dev/null)))
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: play serve contest install test lint
+
+play serve contest: .venv/installed
+	@$(BIN)/upcard $@ $(ARGS)
+
+install: .venv/installed
+	@echo "Ready. Run $(BIN)/upcard, or put it on your path with: . $(BIN)/activate"
+
+test: .venv/installed-dev
+	$(BIN)/python -m tests.warm_up
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/created:
+	$(if $(PYTHON),,$(error upcard needs Python 3.11 or later. Name yours with PYTHON=...))
+	@$(PYTHON) -m venv .venv
+	@touch $@
+
+.venv/installed: pyproject.toml | .venv/created
+	@echo "Setting up in .venv. This takes a minute, and happens once." >&2
+	@$(INSTALL) --editable . >&2
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | .venv/created
+	@echo "Setting up in .venv, with the tools for testing." >&2
+	@$(INSTALL) --no-compile --constraint constraints.txt --editable ".[dev]" >&2
+	@touch .venv/installed $@

@@ -38,7 +38,8 @@ def command(out: Path | None, rules: Rules, as_json: bool) -> None:
         raise UpcardError(
             f"Cannot tell what to write to {out}. End the name with {either(_FORMATS)}."
         )
-    chart, caption = solver.chart(rules), house_rules(rules)
+    chart = solver.chart(rules)
+    caption = house_rules(rules) + " Never take insurance." * rules.insurance
     if out:
         write_whole(out, _FORMATS[out.suffix.lower()](chart, caption))
         click.echo(f"Saved the chart as {printable(str(out))}.", err=as_json)

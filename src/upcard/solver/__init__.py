@@ -12,7 +12,7 @@ from upcard.game.cards import Card, full_shoe
 from upcard.game.hands import Hand
 from upcard.game.moves import Move
 from upcard.game.rules import Rules
-from upcard.solver.questions import Advice, Cards, check_playable, read_question, read_shoe
+from upcard.solver.questions import Advice, Cards, check_decision, read_question, read_shoe
 from upcard.solver.strategy import Chart
 
 __all__ = ["Advice", "Chart", "advise", "chart", "exact_values", "expected_value"]
@@ -65,7 +65,7 @@ def exact_values(
     alone: declining is worth 0.
     """
     counts = read_shoe(rules, unseen)
-    check_playable(hand)
+    check_decision(rules, hand, legal, hands)
     from upcard.solver.answers import live_values
 
     return live_values(rules, hand, upcard, legal, counts, hands)

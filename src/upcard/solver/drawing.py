@@ -67,7 +67,7 @@ def chart_table(
 
     def block(title: str, lines: list[Line]) -> Text:
         text = Text(no_wrap=True, overflow="crop")
-        text.append(f"{title:>5} " + "".join(f"{name:>2} " for name in HEADINGS), "bold")
+        text.append(f"{title:>5} " + "".join(f" {name:2}" for name in HEADINGS), "bold")
         for label, cells in lines:
             text.append(f"\n{label:>5} ", "bold")
             for cell in cells:

@@ -6,13 +6,9 @@ changing any sum, and no draw needs a correction for what the peek gave away.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from upcard.solver.compiled import compiled
-
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+from upcard.solver.transitions import Flags, Floats, Ints
 
 STANDS, HITS, DOUBLES = range(3)  #: the columns of a table of plays
 OVER_21 = -1  #: the last of the endings

@@ -8,9 +8,9 @@ from operator import index
 from msgspec import Struct
 
 from upcard.game.cards import RANKS, Card, Counts, count_values, full_shoe, write_cards
-from upcard.game.errors import CardError, UpcardError, quote
+from upcard.game.errors import CardError, IllegalMove, UpcardError, quote
 from upcard.game.hands import Hand
-from upcard.game.moves import SPLIT, Move, legal_moves
+from upcard.game.moves import DECLINE, INSURE, SPLIT, Move, legal_moves
 from upcard.game.rules import Rules
 
 #: ``"10 6"``, ``"AS KD"``, ``[10, 6]``, or cards from the engine.
@@ -47,7 +47,7 @@ def read_question(
         hand = hand.plus(card)
         if hand.bust:
             break
-    check_playable(hand)
+    _check_playable(hand)
     dealt = held + shown
     if from_split:
         if SPLIT not in legal_moves(rules, Hand.of(held[:1] * 2)):
@@ -59,7 +59,20 @@ def read_question(
     return hand, shown[0], unseen
 
 
-def check_playable(hand: Hand) -> None:
+def check_decision(rules: Rules, hand: Hand, legal: Sequence[Move], hands: int) -> None:
+    """Refuse a decision that no table with these rules would ask for."""
+    _check_playable(hand)
+    if hands not in range(1, rules.max_hands + 1):
+        raise UpcardError(f"A seat holds from 1 to {rules.max_hands} hands, not {quote(hands)}.")
+    possible = (INSURE, DECLINE) if INSURE in legal else legal_moves(rules, hand, hands)
+    for move in legal:
+        if move not in possible:
+            raise IllegalMove(
+                f"These rules do not offer {quote(move)} on {write_cards(hand.cards)}."
+            )
+
+
+def _check_playable(hand: Hand) -> None:
     if len(hand.cards) < 2:
         raise CardError("A hand has two cards or more. Give each card, as in 10 6.")
     if hand.bust:
@@ -104,8 +117,8 @@ def check_copies(rules: Rules, cards: Iterable[Card]) -> None:
     """Refuse more of one rank or one very card than the decks hold, such as two aces of spades."""
     cards = list(cards)
     ranks = Counter(card.rank for card in cards if card.rank in ("J", "Q", "K"))
-    for counted, most in ((Counter(str(c) for c in cards if c.suit), 1), (ranks, 4)):
-        for name, copies in counted.items():
+    for tally, most in ((Counter(str(c) for c in cards if c.suit), 1), (ranks, 4)):
+        for name, copies in tally.items():
             if copies > most * rules.decks:
                 raise CardError(
                     f"{name} is named {copies:,} times, but with decks={rules.decks}"
@@ -117,10 +130,10 @@ def take_out(shoe: Counts, cards: Sequence[Card]) -> Counts:
     taken = count_values(cards)
     for value, (held, wanted) in enumerate(zip(shoe, taken, strict=True), 1):
         if wanted > held:
-            name = {1: "ace", 10: "ten-valued card"}.get(value, str(value))
+            name = {1: "aces", 10: "ten-valued cards"}.get(value, f"{value}s")
             raise CardError(
-                f"That takes {wanted:,} {name}{'s' * (wanted != 1)}, but the shoe holds"
-                f" {f'only {held:,}' if held else 'none'}. Check the cards, and the shoe or decks."
+                f"There are not enough {name}: this takes {wanted:,}, and the shoe holds {held:,}."
+                " Check the cards, and the shoe or the number of decks."
             )
     return tuple(held - wanted for held, wanted in zip(shoe, taken, strict=True))
 

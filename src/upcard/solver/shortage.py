@@ -10,8 +10,8 @@ import numpy as np
 
 from upcard.game.cards import Counts
 from upcard.solver.graphs import Graph, player_graph
-from upcard.solver.kernels import DOUBLES, HITS, Flags, reachable
-from upcard.solver.transitions import Ints
+from upcard.solver.kernels import DOUBLES, HITS, reachable
+from upcard.solver.transitions import Flags, Ints
 
 _MOST_IN_A_HAND = 30  # pips: a ten drawn to 20
 _MOST_FOR_THE_DEALER = 15  # pips added to an upcard, while still needing a card

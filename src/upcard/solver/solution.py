@@ -18,7 +18,7 @@ from upcard.game.payouts import INSURANCE_PAYS, is_blackjack
 from upcard.game.rules import Rules
 from upcard.solver import kernels
 from upcard.solver.graphs import ENDINGS, dealer_graph, node_of, player_graph, unsplit_states
-from upcard.solver.kernels import HITS, STANDS, Flags
+from upcard.solver.kernels import HITS, STANDS
 from upcard.solver.shortage import can_run_out
 from upcard.solver.splits import split_terms
 from upcard.solver.transitions import (
@@ -30,6 +30,7 @@ from upcard.solver.transitions import (
     ORIGINS,
     PAIR,
     TWO_CARDS,
+    Flags,
     Floats,
     Ints,
     hands_by_state,
@@ -39,6 +40,7 @@ from upcard.solver.transitions import (
 )
 
 PLAYS = (STAND, HIT, DOUBLE)  #: the kernels' columns
+_TENS = 9  # their place in a shoe
 
 # Plays that are level but for rounding are taken in the order above, on every machine alike.
 _TIE_BREAK = 1e-13 * np.arange(len(PLAYS))
@@ -61,7 +63,7 @@ class Solution:
         self, rules: Rules, upcard: Card, shoe: Counts, first: Sequence[Card] = ()
     ) -> None:
         self._rules, self._tables = rules, transitions(rules)
-        self._upcard, self._shoe, self._start = upcard, shoe, node_of(first)
+        self._shoe, self._start = shoe, node_of(first)
         self._dealer = dealer_graph(upcard.value - 1, tuple(self._tables.dealer_draws.tolist()))
         self._peeked = int(self._tables.peeks_for[upcard.value - 1])
         self._pays = self._past_the_peek(self._tables.pays[:, list(ENDINGS.values())])
@@ -93,7 +95,7 @@ class Solution:
 
     def insurance(self, hand: Hand) -> float:
         """What the side bet wins, for each chip of the hand's stake."""
-        wins = self._hole_chance(hand, -1)
+        wins = self._hole_chance(hand, _TENS)
         return (wins * INSURANCE_PAYS - (1 - wins)) / 2
 
     def dealer_chances(self, hand: Hand) -> dict[str, float]:

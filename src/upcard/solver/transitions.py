@@ -23,6 +23,7 @@ from upcard.game.rules import KEYS, Rules
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 # States 0 to 21 are the hard totals, and 0 is a hand with no cards.
 BUST = 22
@@ -52,12 +53,12 @@ class Transitions(NamedTuple):
     """One set of rules, for a seat whose chips cover every move."""
 
     after: Ints  #: [state, card]: the state after drawing; never NATURAL, which takes two cards
-    dealer_draws: NDArray[np.bool_]  #: [state]
+    dealer_draws: Flags  #: [state]
     legal: Ints  #: [origin, hands that the seat holds, shape, state]: a set of moves
     pays: Floats  #: [the player's state, the dealer's]: won for each chip staked
     surrender_pays: float
     peeks_for: Ints  #: [upcard]: the hole card that ends the round at once, or -1
-    insured: NDArray[np.bool_]  #: [upcard]: insurance is offered
+    insured: Flags  #: [upcard]: insurance is offered
 
 
 def state_of(hand: Hand) -> int:

@@ -1,0 +1,34 @@
+"""The cache of compiled code, tried on a kernel small enough to compile in a moment."""
+
+import os
+import subprocess
+import sys
+
+from upcard.solver.compiled import NOTICE
+
+KERNELS = """
+from upcard.solver.compiled import compiled
+
+@compiled
+def twice(number):
+    return 2 * number
+
+print(twice(21), twice(0.5), sum(twice.stats.cache_hits.values()))
+"""
+
+
+def test_a_read_only_install_compiles_once_and_says_so(tmp_path, home):
+    (tmp_path / "kernels.py").write_text(KERNELS)
+    # No folder can be made where a file is, even by root.
+    blocked = tmp_path / "__pycache__"
+    blocked.touch()
+    env = {key: value for key, value in os.environ.items() if not key.startswith("NUMBA_")}
+    env |= {"HOME": str(blocked), "XDG_CACHE_HOME": str(blocked)}
+
+    def run():
+        command = [sys.executable, "kernels.py"]
+        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+        return done.stdout.strip(), done.stderr.strip()
+
+    assert run() == ("42 1.0 0", NOTICE)
+    assert run() == ("42 1.0 2", "")

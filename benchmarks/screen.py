@@ -26,6 +26,7 @@ START_TARGET, KEY_TARGET = 1000, 50  # milliseconds
 SIZES = (80, 24), (160, 50)
 QUIET = 0.45  # seconds without output, longer than any pause in the dealing
 
+WARM_UP = "import upcard, upcard.solver; upcard.solver.chart(upcard.Rules())"
 BARE_TEXTUAL = """
 from textual.app import App
 from textual.widgets import Static
@@ -99,9 +100,9 @@ def play(terminal, rounds):
         shown = press("deal", b"\r")
         if "Insurance for" in shown:
             shown = press("move", b"n")
-        if "Hit" in shown and number % 2:
+        if "Hint" in shown and number % 2:
             shown = press("move", b"h")
-        if "Hit" in shown:
+        if "Hint" in shown:
             press("hint", b"t")
             shown = press("move", b"s")
     return times
@@ -127,7 +128,7 @@ def main():
     met = []
     with tempfile.TemporaryDirectory() as home:
         # A warm start: the solver has been compiled.
-        subprocess.run([*ours[:3], "chart"], check=True, capture_output=True)
+        subprocess.run([sys.executable, "-c", WARM_UP], check=True)
         for size in SIZES:
             starts, bare_starts = [], []
             for _ in range(args.starts):

@@ -96,6 +96,9 @@ class Progress:
         self.path = path or _MEMORY
         self.trouble = trouble  #: why nothing is being saved; tell the player
         self._db = connect(self.path, _MIGRATIONS)
+        # With a write-ahead log a commit outlives a kill without a key waiting on the disk.
+        with suppress(sqlite3.Error):
+            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
 
     @classmethod
     def open(cls) -> Self:
@@ -106,7 +109,9 @@ class Progress:
             return cls(trouble=str(error))
 
     def close(self) -> None:
-        self._db.close()
+        # The last to leave folds the log in, so that the store is one file that can be copied.
+        with closing(self._db), suppress(sqlite3.Error):
+            self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
 
     def __enter__(self) -> Self:
         return self

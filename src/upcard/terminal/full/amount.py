@@ -1,6 +1,6 @@
 """A number that the player sets with the arrows, by typing, or by clicking chips."""
 
-_ROUND_NUMBERS = sorted(
+_ROUND_NUMBERS: list[int] = sorted(
     {lead * 10**power // 10 for power in range(14) for lead in (10, 15, 20, 25, 30, 40, 50, 75)}
     - {4, 7}
 )
@@ -15,7 +15,8 @@ class Amount:
 
     def __init__(self, value: int, low: int, high: int) -> None:
         self.low, self.high = low, high
-        self._set(value)
+        self.value = max(low, min(value, high))
+        self._last = ""  # a digit or a chip, if another would add to it
 
     def press(self, key: str) -> bool:
         """Obey a key, and say whether it was one of ours."""

@@ -10,9 +10,11 @@ from threading import Thread
 from time import monotonic
 from typing import NamedTuple
 
-from upcard.game.cards import Counts
+from upcard import solver
+from upcard.game.cards import Counts, card_of, full_shoe
 from upcard.game.events import Decision
-from upcard.game.moves import Move
+from upcard.game.hands import Hand
+from upcard.game.moves import HIT, STAND, Move
 from upcard.game.rules import Rules
 from upcard.skill.coach import Coach, Hint, Verdict
 from upcard.solver.background import chart_in_background
@@ -91,8 +93,10 @@ class Coaching:
 
     def _work(self, wake: Callable[[], object]) -> None:
         try:
-            self.chart = self._solve(self._rules).result()
-            coach = Coach(self._rules, self.chart, self._exact)
+            chart = self._solve(self._rules).result()
+            if self._exact:
+                _load_solver(self._rules)
+            coach, self.chart = Coach(self._rules, chart, self._exact), chart
             wake()
             while question := self._questions.get():
                 decision, unseen, move, amount = question
@@ -107,3 +111,9 @@ class Coaching:
             self.trouble = f"The coach has stopped: {error or type(error).__name__}"
             self._answers.put(None)
             wake()
+
+
+def _load_solver(rules: Rules) -> None:
+    """The first exact sum takes a second. Better spent while the player is still betting."""
+    ten = card_of(10)
+    solver.exact_values(rules, Hand.of([ten, ten]), ten, (HIT, STAND), full_shoe(rules.decks))

@@ -70,6 +70,7 @@ class Controls:
         self.sitting, self.coaching, self.coach, self.count = sitting, coaching, coach, count
         self.scene = Scene(sitting.rules, sitting.chips)
         self.remark: Remark | None = None
+        self.step = Step.BET
         self.finished = False
         self.counts_asked = self.counts_right = 0
         self.bet = Amount(opening_bet(sitting.chips), *bet_limits(sitting.rules, sitting.chips))
@@ -152,7 +153,7 @@ class Controls:
 
     @property
     def troubles(self) -> list[str]:
-        return self.sitting.troubles + [self.coaching.trouble] * bool(self.coaching.trouble)
+        return [trouble for trouble in (*self.sitting.troubles, self.coaching.trouble) if trouble]
 
     @property
     def _correcting(self) -> bool:

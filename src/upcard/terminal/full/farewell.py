@@ -46,8 +46,10 @@ def _summary(controls: Controls, stood_on: Round | None) -> Iterator[str]:
         yield luck_and_skill(score)
     if coaching.judged:
         share = percent(coaching.right / coaching.judged, 0)
-        yield f"You got {coaching.right:,} of {counted(coaching.judged, 'decision')} right ({share})."
+        decisions = counted(coaching.judged, "decision")
+        yield f"You got {coaching.right:,} of {decisions} right ({share})."
     if coaching.waiting:
         yield "The coach was still getting ready, so your last moves were not judged."
     if controls.counts_asked:
-        yield f"You had the count right {controls.counts_right:,} of {counted(controls.counts_asked, 'time')}."
+        times = counted(controls.counts_asked, "time")
+        yield f"You knew the count {controls.counts_right:,} of {times}."

@@ -131,7 +131,7 @@ def _banner(canvas: Canvas, plan: Plan, scene: Scene) -> None:
     if outcomes == {Outcome.PUSH} and not net:
         words = "PUSH"
     elif len(scene.results) == 1:
-        words = _HEADLINES.get(*outcomes, words)
+        words = _HEADLINES.get(scene.results[0].outcome, words)
     words += f"  {signed(net)}" * bool(net)
     ink = GOLD if net > 0 else BAD if net < 0 else TEXT
     if not (plan.grand and _letter(canvas, plan, 2 * plan.banner - 2, words, ink)):

@@ -3,14 +3,14 @@
 from typing import ClassVar
 
 from rich.console import Group, RenderableType
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, VerticalScroll
+from textual.containers import Container, Horizontal, VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Static
+from textual.widgets import Label, Static
 
 from upcard.solver.drawing import chart_table, code_style, legend
 from upcard.solver.strategy import Chart, Situation
@@ -35,6 +35,11 @@ _KEYS = {
     "C": "The Hi-Lo count: show it, be asked for it, or neither.",
     "Q": "Quit. A hand in play stands, and is settled.",
 }
+_FOOTER = (
+    ("Space", "chart or rules", "turn_page"),
+    ("M", "what you have mastered", "mastery"),
+    ("Esc", "back", "dismiss"),
+)
 
 
 class HelpScreen(ModalScreen[None]):
@@ -57,37 +62,42 @@ class HelpScreen(ModalScreen[None]):
         #words {{ padding: 1 0; }}
         &.-wide Container {{ layout: horizontal; width: 154; }}
         &.-wide Container Static {{ width: 77; padding: 0 0 0 1; }}
-        #footer {{ dock: bottom; height: 1; background: {PANEL}; text-align: center; }}
+        #footer {{ dock: bottom; height: 1; background: {PANEL}; align-horizontal: center; }}
+        #footer Label {{ padding: 0 2; link-style: none; link-color: {TEXT}; }}
     }}
     """
 
     def __init__(self, controls: Controls) -> None:
         super().__init__()
-        self._controls, self._by_mastery = controls, False
+        self._controls = controls
+        self._on_chart = self._by_mastery = False
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(), Container():
             yield Static(self._words(), id="words")
             yield Static(self._chart(), id="chart")
-        footer = Text()
-        for key, does in ("Space", "the chart"), ("M", "what you have mastered"), ("Esc", "back"):
-            footer.append(f"  {key}", f"bold {GOLD}").append(f" {does}  ")
-        yield Static(footer, id="footer")
+        with Horizontal(id="footer"):
+            for key, does, action in _FOOTER:
+                click = Style.from_meta({"@click": f"screen.{action}"})
+                yield Label(Text.assemble((key, f"bold {GOLD}"), f" {does}", style=click))
 
     def on_screen_resume(self) -> None:
-        self.query("#chart").first(Static).update(self._chart())
+        """The table sends this too, when the chart has been solved."""
+        self.query_one("#chart", Static).update(self._chart())
 
     def action_turn_page(self) -> None:
-        page = self.query_one(VerticalScroll)
-        page.scroll_to(y=0 if page.is_vertical_scroll_end else page.max_scroll_y, animate=False)
+        self._turn(to_chart=not self._on_chart)
 
     def action_mastery(self) -> None:
         self._by_mastery = not self._by_mastery
         self.on_screen_resume()
-        self.query_one(VerticalScroll).scroll_end(animate=False)
+        self._turn(to_chart=True)
 
-    def on_click(self, event: events.Click) -> None:
-        self.dismiss()
+    def _turn(self, to_chart: bool) -> None:
+        page, self._on_chart = self.query_one(VerticalScroll), to_chart
+        page.anchor(to_chart)  # it stays at the foot even if the chart comes later
+        if not to_chart:
+            page.scroll_home(animate=False)
 
     def _words(self) -> RenderableType:
         keys = Table.grid(padding=(0, 2))

@@ -1,0 +1,150 @@
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from tests.support import DATA
+from upcard import Move, Rules
+from upcard.solver.strategy import Situation
+from upcard.terminal.progress import Habit, Progress, Record
+
+VEGAS = Rules()
+SIXTEEN, TWELVE = Situation("hard", "16", 10), Situation("hard", "12", 2)
+
+
+def test_each_set_of_rules_has_its_own_bankroll():
+    with Progress.open() as progress:
+        assert progress.settle(VEGAS, "a", 10, 15, 14.5) == 1015
+        assert progress.bankroll(Rules.preset("classic")) == 100
+    with Progress.open() as progress:
+        assert [(b.rules, b.chips) for b in progress.bankrolls()] == [
+            (Rules.preset("classic"), 100),
+            (VEGAS, 1015),
+        ]
+
+
+def test_games_at_once_lose_nothing(home):
+    def game(net):
+        with Progress.open() as progress:
+            for _ in range(50):
+                progress.settle(VEGAS, str(net), 10, net, 0)
+            return progress.trouble
+
+    with ThreadPoolExecutor() as games:
+        assert list(games.map(game, [10, -5, 1])) == [None] * 3
+    with Progress.open() as progress:
+        assert (progress.bankroll(VEGAS), len(progress.rounds(VEGAS))) == (1300, 150)
+    assert [path.name for path in home.iterdir()] == ["progress.db"]
+
+
+def test_a_fresh_start_is_only_for_the_broke():
+    with Progress.open() as progress:
+        assert progress.settle(VEGAS, "a", 500, -1500, 0) == 0
+        assert progress.start_afresh(VEGAS) == 1000
+        progress.settle(VEGAS, "a", 10, -10, 0)
+        assert progress.start_afresh(VEGAS) == 990
+
+
+def test_mastery_is_a_streak_and_is_shared_by_tables_that_play_alike():
+    with Progress.open() as progress:
+        for right in (True, False, True, True):
+            progress.note(VEGAS, SIXTEEN, right, 0.25)
+        assert progress.records(VEGAS) == {SIXTEEN: Record(4, 1, 2, 0.25)}
+        assert not progress.records(VEGAS)[SIXTEEN].mastered
+        progress.note(Rules(min_bet=25), SIXTEEN, True)
+        assert progress.records(VEGAS)[SIXTEEN].mastered
+        assert progress.records(Rules(decks=1)) == {}
+
+
+def test_habits_rank_by_chips_lost_at_the_table():
+    wrong = {"right": False, "played": Move.STAND, "best": Move.HIT}
+    with Progress.open() as progress:
+        progress.note(VEGAS, SIXTEEN, cost=0.5, stake=10, **wrong)
+        progress.note(VEGAS, SIXTEEN, cost=9, **wrong)  # a drill
+        for _ in range(3):
+            progress.note(VEGAS, TWELVE, cost=0.25, stake=20, **wrong)
+        progress.note(VEGAS, None, False, 0.125, played=Move.INSURE, best=Move.DECLINE, stake=8)
+        assert progress.habits(VEGAS) == [
+            Habit("hard 12 against 2", "stand", "hit", 3, 15),
+            Habit("hard 16 against 10", "stand", "hit", 1, 5),
+            Habit("insurance", "insure", "decline", 1, 1),
+        ]
+        assert set(progress.records(VEGAS)) == {SIXTEEN, TWELVE}
+
+
+def test_accuracy_comes_in_equal_runs():
+    with Progress.open() as progress:
+        assert progress.stretches() == []
+        for answer in range(50):
+            progress.note(VEGAS, SIXTEEN, answer >= 10)
+        assert [(s.decisions, s.right) for s in progress.stretches()] == [(25, 15), (25, 25)]
+
+
+def newer(path):
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA user_version = 99")
+
+
+def cut_short(path):
+    path.write_bytes(path.read_bytes()[:9000])
+
+
+def overwritten(path):
+    path.write_text("my shopping list")
+
+
+@pytest.mark.parametrize(
+    ("harm", "cause"), [(newer, "newer upcard"), (cut_short, "damaged"), (overwritten, "damaged")]
+)
+def test_a_store_that_cannot_be_opened_is_reported_and_kept(home, harm, cause):
+    Progress.open().close()
+    harm(home / "progress.db")
+    before = (home / "progress.db").read_bytes()
+    with Progress.open() as progress:
+        assert cause in progress.trouble and "progress.db" in progress.trouble
+        assert progress.settle(VEGAS, "a", 10, 10, 0) == 1010
+    assert (home / "progress.db").read_bytes() == before
+
+
+def test_a_data_folder_that_cannot_be_made(home):
+    home.write_text("a file is in the way")
+    with Progress.open() as progress:
+        assert "UPCARD_HOME" in progress.trouble
+
+
+# File permissions do not bind root, so SQLite itself is told to refuse.
+@pytest.mark.parametrize(
+    ("pragma", "cause"), [("query_only = 1", "readonly"), ("max_page_count = 1", "full")]
+)
+def test_a_store_that_stops_taking_writes_keeps_what_it_had(pragma, cause):
+    with Progress.open() as progress:
+        progress.settle(VEGAS, "a", 10, 15, 0)
+        progress._db.execute(f"PRAGMA {pragma}")
+        assert progress.settle(VEGAS, "long" * 5000, 10, 10, 0) == 1025
+        assert cause in progress.trouble
+    with Progress.open() as progress:
+        assert progress.bankroll(VEGAS) == 1015
+
+
+def test_a_store_damaged_while_it_is_open(home):
+    with Progress.open() as progress:
+        with closing(sqlite3.connect(home / "progress.db")) as db:
+            db.execute("DROP TABLE answers")
+        assert progress.habits(VEGAS) == []
+        assert "no such table" in progress.trouble
+
+
+def test_a_store_of_version_1_still_opens(home):
+    """The sample was written by upcard 1.0. Never write it again: add one for each new version."""
+    home.mkdir()
+    shutil.copy(DATA / "progress-v1.sqlite", home / "progress.db")
+    with Progress.open() as progress:
+        assert not progress.trouble
+        bankrolls = [(b.rules, b.chips) for b in progress.bankrolls()]
+        assert bankrolls == [(VEGAS, 810), (Rules.preset("classic"), 98)]
+        assert sum(net for _, net, _ in progress.rounds(VEGAS)) == -190
+        assert len(progress.records(VEGAS)) == 102
+        assert progress.habits(VEGAS)[0].situation == "a pair of 10s against 8"
+        assert progress.settle(VEGAS, "a", 10, 10, 0) == 820

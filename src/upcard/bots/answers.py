@@ -10,9 +10,11 @@ from upcard.game.errors import IllegalMove
 from upcard.game.moves import DECLINE, INSURE, Move
 from upcard.protocol.answers import WIRE_MOVES, Data
 
+_HUGE = 2**63
+
 
 def bet_data(answer: object) -> Data:
-    return {"amount": answer if type(answer) is int else _plain(answer)}
+    return {"amount": answer if type(answer) is int and abs(answer) < _HUGE else _plain(answer)}
 
 
 def action_data(answer: object) -> Data:
@@ -46,7 +48,7 @@ def _plain(answer: object) -> object:
     if answer is None or isinstance(answer, bool):
         return answer
     if isinstance(answer, Real):
-        if not abs(answer) < 2**63:  # type: ignore[operator]
+        if not abs(answer) < _HUGE:  # type: ignore[operator]
             return "a huge number" if answer == answer else "nan"
         return int(answer) if isinstance(answer, Integral) else float(answer)
     return ascii(answer[:40])[1:-1] if isinstance(answer, str) else short_repr(answer)

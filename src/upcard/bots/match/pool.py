@@ -41,7 +41,7 @@ class _Worker:
             stdout=subprocess.PIPE,
             stderr=self._stacks,
             # A set of strings then has the same order in every worker.
-            env={"PYTHONHASHSEED": "0", **os.environ},
+            env=os.environ | {"PYTHONHASHSEED": "0"},
             **OWN_GROUP,
         )
         assert self._process.stdin

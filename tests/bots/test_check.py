@@ -1,0 +1,109 @@
+import json
+
+import pytest
+
+from tests.bots.samples import OF_2015, STANDS, changed, invoke, program, write
+from upcard.bots.check import situations
+
+
+@pytest.fixture(autouse=True)
+def fewer_hands(monkeypatch):
+    """Two upcards are enough here, and no hand is left out because the machine is busy."""
+    monkeypatch.setattr(situations, "_UPCARDS", ("6", "A"))
+    monkeypatch.setattr(situations, "_SECONDS", 1000)
+
+
+def check(bot, *options):
+    """What is said of each situation that went wrong, and every verdict."""
+    done = invoke("bot", "check", bot, "--json", "--timeout", 60, *options)
+    result = json.loads(done.stdout)
+    wrong = {c["situation"]: c["says"] for c in result["checks"] if c["verdict"] == "wrong"}
+    assert (done.status, result["passed"]) == ((1, False) if wrong else (0, True))
+    return wrong, {c["situation"]: c["verdict"] for c in result["checks"]}
+
+
+@pytest.mark.parametrize(
+    ("bot", "rules"), [("random", "casual"), ("random", "vegas"), ("simple", "arena")]
+)
+def test_built_in_bots_pass(bot, rules):
+    wrong, verdicts = check(bot, "--rules", rules)
+    assert not wrong
+    assert verdicts["Insurance"] == ("ok" if bot == "random" else "skipped")
+
+
+def test_a_program_of_2015_passes_with_advice(tmp_path):
+    wrong, verdicts = check(program(tmp_path, "old.py", OF_2015))
+    assert not wrong and verdicts["Name, ids and printing"] == "advice"
+
+
+@pytest.mark.parametrize(
+    ("code", "situation", "said"),
+    [
+        ("play = lambda t: 'split' if t.pair else 'stand'", "Pairs", "With AS AH against 6S"),
+        ("play = lambda t: 'double' if t.total == 11 else 's'", "Few chips", "0 chips left"),
+        ("play = lambda t: t.soft and 1 / 0 or 'stand'", "Soft hands", "(bot.py, line 1)"),
+        ("play = lambda t: int(t.upcard.rank != 'K') * 'h' or 's'", "Jacks, queens and kings", "K"),
+        (STANDS + "bet = lambda table: 100", "Few chips", "from 50 to 50, not 100"),
+        (STANDS + "insure = lambda turn: None", "Insurance", "true or false, not None"),
+    ],
+)
+def test_a_python_bot_is_told_what_it_got_wrong(code, situation, said, tmp_path):
+    wrong, verdicts = check(write(tmp_path, "bot.py", code))
+    assert said in wrong[situation]
+    assert verdicts["A first round"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "situation", "said"),
+    [
+        ("< 17", "< 17 and data['dealerCard']['rank'] <= 10", "Jacks, queens and kings", "12, 13"),
+        (
+            "continue",
+            "assert alias != 'novelty'; continue",
+            "Unknown messages and fields",
+            "status",
+        ),
+        (
+            "continue",
+            "alias == 'welcome' and print('hi'); continue",
+            "Name, ids and printing",
+            "'hi'",
+        ),
+        (
+            "for line in sys.stdin:",
+            "for line in (l for b in iter(sys.stdin.buffer.read1, b'') for l in b.splitlines()):",
+            "Lines that come in pieces",
+            "exit status 1",
+        ),
+        ('{"action": move}', '{"action": move, "requestId": 1}', "A first round", "requestId"),
+        (
+            "print(json.dumps(answer)",
+            "print(2 * (json.dumps(answer) + '\\n')",
+            "A first round",
+            "once",
+        ),
+        ('"hit" if', '"HIT" if', "Hard hands", "not 'HIT'"),
+    ],
+)
+def test_a_program_is_told_what_it_got_wrong(old, new, situation, said, tmp_path):
+    wrong, _ = check(program(tmp_path, "bot.py", changed(OF_2015, old, new)))
+    assert said in wrong[situation]
+
+
+def test_a_bot_that_hangs_is_shown_where_and_not_waited_for_again(tmp_path):
+    bot = write(tmp_path, "bot.py", "import time\ndef play(turn):\n    time.sleep(999)")
+    done = invoke("bot", "check", bot, "--timeout", 1)
+    assert done.status == 1
+    assert "time.sleep(999)" in done.stdout and "skipped  The rest" in done.stdout
+
+
+def test_a_program_that_never_ends_its_line_is_told_so(tmp_path):
+    bot = program(tmp_path, "bot.py", changed(OF_2015, "flush=True", "end=''"))
+    wrong, _ = check(bot, "--timeout", 0.1)
+    assert "newline" in wrong["A first round"]
+
+
+def test_a_slow_bot_is_warned(tmp_path, monkeypatch):
+    monkeypatch.setattr(situations, "_SECONDS", 0)
+    slow = "import time\nplay = lambda turn: time.sleep(0.05) or 'stand'"
+    assert check(write(tmp_path, "bot.py", slow))[1]["Speed"] == "advice"

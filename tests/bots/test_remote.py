@@ -1,0 +1,178 @@
+import json
+import re
+import socket
+import sys
+
+import pytest
+
+from tests.arena.serving import Server, arena, until
+from tests.bots.samples import OF_2015, STANDS, changed, invoke, program, running, write
+from tests.support import UPCARD
+from upcard import Rules, UpcardError
+from upcard.bots.remote.tokens import Keeper
+
+RICH = Rules.preset("arena", chips=10**9)
+
+
+def bot_run(server, bot, *options):
+    return invoke("bot", "run", bot, "--port", server.port, *options)
+
+
+def test_a_bot_comes_back_to_its_name_and_chips(tmp_path):
+    bot = write(tmp_path, "zoë's bot.py", STANDS)
+    with arena(RICH) as server:
+        first = bot_run(server, bot, "--rounds", 30)
+        second = bot_run(server, bot, "--rounds", 1)
+    assert first.status == 0 and "After 30 rounds" in first.stdout
+    held = re.findall(r"holding (\S+) chips", first.stdout)[-1]
+    assert f"as zoe_s_bot, with {held} chips" in second.stdout
+
+
+def test_a_bot_is_given_the_same_turns_as_in_a_match(tmp_path):
+    """Its own checks would raise, and be shown, if the wire lost anything."""
+    exact = """
+        import random
+        from upcard import Hand
+        def play(turn):
+            hand = Hand.of(turn.cards)
+            assert (hand.total, hand.soft, hand.pair) == (turn.total, turn.soft, turn.pair)
+            assert turn.dealer == Hand.of([turn.upcard]).total and turn.stake == 12
+            assert turn.rules.decks == 2 and sum(turn.unseen) < 104
+            move = random.choice(turn.legal)
+            return (move, 1) if move == "double" else move
+        def bet(table):
+            assert (table.min_bet, table.max_bet) == (10, 500)
+            return 12
+        def insure(turn):
+            print("insuring against", turn.upcard.rank)
+            return True
+    """
+    rules = Rules(decks=2, reshuffle_below=60, double_for_less=True, chips=10**6, seats=1)
+    with arena(rules, stack="9S AH 7D 5C") as server:
+        done = bot_run(server, write(tmp_path, "exact.py", exact), "--rounds", 200)
+    assert "exact.py:14: insuring against A" in done.stdout
+    assert "raised" not in done.stdout and "Refused" not in done.stdout
+
+
+def test_exceptions_and_refusals_are_shown_without_a_flood(tmp_path):
+    clumsy = """
+        def play(turn):
+            print(turn.total)
+            return {}[turn.total] if turn.total > 15 else "fly"
+    """
+    with arena(RICH) as server:
+        done = bot_run(server, write(tmp_path, "clumsy.py", clumsy), "--rounds", 300)
+    assert done.status == 0
+    assert done.stdout.count('clumsy.py", line 3, in play') == 1
+    assert "100 times now: It raised KeyError" in done.stdout
+    assert "Refused: The action here must be" in done.stdout
+    assert len(done.stdout.splitlines()) < 150
+
+
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        ("def play(turn): raise SystemExit", "exit() (bot.py, line 1)"),
+        (STANDS + "def prepare(rules): 1 / 0", "(bot.py, line 3)"),
+        (STANDS + "def bet(table): return 1", "Kicked: A bet is a whole number"),
+    ],
+)
+def test_a_bot_that_cannot_go_on_ends_the_run(code, said, tmp_path):
+    with arena(competition=True) as server:
+        done = bot_run(server, write(tmp_path, "bot.py", code))
+    assert done.status == 1 and said in done.stdout
+
+
+def test_a_bot_that_goes_broke_joins_again():
+    with (
+        arena(Rules.preset("arena", chips=50)) as server,
+        running(*UPCARD, "bot", "run", "random", "--port", server.port) as bot,
+    ):
+        until(lambda: bot.output.count("with 50 chips") >= 2)
+    assert "Joining again" in bot.output
+
+
+def test_a_program_plays_under_its_own_name_until_it_dies(tmp_path):
+    hello = """print('{"alias": "set_name", "data": {"newName": "Ada"}}')\n    for n, line"""
+    code = changed(OF_2015, "for line in sys.stdin:", hello + " in enumerate(sys.stdin):")
+    code = changed(code, "continue", "assert n < 200, 'tired'; continue")
+    with arena(Rules(chips=10**6, seats=1), stack="9S AH 7D 5C") as server:
+        done = bot_run(server, program(tmp_path, "old.py", code))
+    assert done.status == 1 and "Refused" not in done.stdout
+    for said in ("as Ada,", "After ", "AssertionError: tired", "exit status 1"):
+        assert said in done.stdout
+
+
+def test_two_copies_keep_apart_through_a_restart_and_stay_light():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = (
+        sys.executable,
+        "-X",
+        "importtime",
+        *UPCARD[1:],
+        "bot",
+        "run",
+        "dealer",
+        "--port",
+        port,
+    )
+    with running(*command) as one, running(*command) as other:
+        until(lambda: all("Cannot reach" in bot.output for bot in (one, other)))
+        for visits in (1, 2):
+            with arena(RICH, port=port, pace=0.002) as server:
+                until(lambda: all(b.output.count("Joined") == visits for b in (one, other)))  # noqa: B023
+                until(lambda: all("After" in bot.output for bot in (one, other)))
+            assert not any("kicked" in line for line in server.said)
+    names = [set(re.findall(r" as (\w+),", bot.output)) for bot in (one, other)]
+    assert sorted(map(list, names)) == [["dealer"], ["dealer_2"]]
+    assert not re.search(r"\| +(numpy|aiohttp|rich|asyncio)$", one.output, re.MULTILINE)
+
+
+def test_slow_preparing_costs_no_contest_and_the_run_ends_with_it(tmp_path):
+    """The contest's rules are not the ones that the runner guesses."""
+    slow = STANDS + "def prepare(rules):\n    rules.decks == 2 and __import__('time').sleep(2.5)"
+    results = tmp_path / "results.json"
+    terms = "--rounds", 50, "--start-with", 1, "--timeout", 2, "--set", "decks=2"
+    with Server("contest", *terms, "--results", results) as server:
+        done = bot_run(server, write(tmp_path, "slow.py", slow))
+        server.wait()
+    assert done.status == 0 and "slow ranked 1 of 1" in done.stdout
+    assert json.loads(results.read_text())["bots"][0]["rounds"] == 50
+
+
+def test_the_pages_port_and_a_bad_name_are_refused():
+    with arena() as server:
+        with pytest.raises(UpcardError, match="not an upcard arena"):
+            invoke("bot", "run", "dealer", "--port", server.web_port)
+        with pytest.raises(UpcardError, match="A name is 1 to 24"):
+            bot_run(server, "dealer", "--name", "a b")
+
+
+@pytest.mark.parametrize(
+    ("saved", "token", "warned"),
+    [
+        ('{"version":1,"token":"abc"}', "abc", False),
+        ('{"version":1,"tok', None, False),
+        ('{"version":2,"token":"abc"}', None, True),
+    ],
+)
+def test_a_saved_token_is_read_by_its_version(saved, token, warned, home):
+    warnings = []
+    keeper = Keeper("localhost", 1, "Ada", warnings.append)
+    keeper.keep("first")
+    keeper.close()
+    [file] = home.glob("tokens/*.json")
+    file.write_text(saved)
+    keeper = Keeper("localhost", 1, "Ada", warnings.append)
+    assert (keeper.token, bool(warnings)) == (token, warned)
+    keeper.keep("second")
+    keeper.close()
+    assert (file.read_text() == saved) == warned
+
+
+def test_a_bot_plays_though_its_token_cannot_be_kept(home):
+    with arena() as server:
+        (home / "tokens").write_text("in the way")
+        done = bot_run(server, "dealer", "--rounds", 1)
+    assert done.status == 0 and "will not be kept" in done.stdout

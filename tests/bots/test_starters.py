@@ -1,0 +1,110 @@
+import re
+import shlex
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from tests.arena.serving import arena, until
+from tests.bots.samples import invoke, match, needs, running, write
+from tests.support import ROOT
+from upcard import Rules, UpcardError
+from upcard.bots.api import Betting, Turn
+from upcard.bots.check import situations
+
+# With -S, Python cannot see upcard or any other package.
+STARTERS = [
+    pytest.param("python", [sys.executable, "-S", "Ada.py"], id="python"),
+    pytest.param("javascript", ["node", "Ada.js"], marks=needs("node"), id="javascript"),
+    pytest.param("java", ["java", "Ada.java"], marks=needs("java"), id="java"),
+]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")  # quicker
+    return tmp_path
+
+
+def rounds_of(server, name):
+    player = server.room.players.get(name)
+    return player.score.rounds if player else 0
+
+
+@pytest.mark.parametrize(("language", "command"), STARTERS)
+def test_a_starter_plays_at_the_arena_and_comes_back_after_a_restart(language, command):
+    invoke("bot", "new", "Ada", "--language", language)
+    rules = Rules.preset("arena", chips=10**9)
+    with ExitStack() as stack:
+        with arena(rules, competition=True) as server:
+            bot = stack.enter_context(running(*command, "127.0.0.1", server.port))
+            until(lambda: rounds_of(server, "ada") >= 100)
+            ada = server.room.players["ada"]
+        with arena(rules, competition=True, port=server.port) as server:
+            until(lambda: rounds_of(server, "ada") > ada.score.rounds)
+    assert f"Joined as Ada, with {ada.chips} chips." in bot.output
+    assert "Refused" not in bot.output
+    assert len(list(Path().glob(".Ada-*.token"))) == 1
+
+
+@pytest.mark.parametrize(("language", "command"), STARTERS)
+def test_a_starter_passes_the_check_and_plays_a_match_as_the_python_file_does(
+    language, command, monkeypatch
+):
+    monkeypatch.setattr(situations, "_UPCARDS", ("A",))
+    invoke("bot", "new", "Ada", "--language", language)
+    invoke("bot", "new", "twin")
+    bot, options = "cmd:" + shlex.join(command), ("--rules", "vegas", "--timeout", 60)
+    checked = invoke("bot", "check", bot, *options)
+    assert checked.status == 0 and "ok       Name, ids" in checked.stdout, checked.stdout
+    result = match(bot, "twin.py", *options)
+    assert result["Ada"]["adjusted"] == result["twin"]["adjusted"]
+    assert not result["Ada"]["refused"]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "inside"),
+    [
+        ("bots/my bot", "bots/my_bot.py", 'name="my_bot"'),
+        ("x.JS", "x.js", 'name: "x"'),
+        ("MyBot.java", "MyBot.java", "class MyBot {"),
+        ("Table.java", "Table.java", "class Bot_Table {"),
+        ("21.java", "21.java", "class Bot_21 {"),
+    ],
+)
+def test_a_new_bot_is_named_after_its_file(name, file, inside):
+    assert file in invoke("bot", "new", name).stdout
+    assert inside in Path(file).read_text()
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        (["mine"], "already there"),
+        (["mine.py/inner"], "Cannot write"),
+        (["x.py", "--language", "java"], "ends in .java"),
+        ([".."], "no name for a bot"),
+        ([""], "no name for a bot"),
+    ],
+)
+def test_new_never_overwrites_or_guesses(args, said, folder):
+    write(folder, "mine.py", "precious")
+    with pytest.raises(UpcardError, match=said):
+        invoke("bot", "new", *args)
+    assert [path.read_text() for path in folder.iterdir()] == ["precious"]
+
+
+def test_the_guides_bot_is_ten_lines_that_work(folder):
+    guide = (ROOT / "docs" / "bots.md").read_text(encoding="utf-8")
+    code = re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1]
+    assert len([line for line in code.splitlines() if line]) <= 10
+    write(folder, "mybot.py", code)
+    assert invoke("bot", "check", "mybot.py", "--timeout", 60).status == 0
+    result = match("dealer", "mybot.py", rounds=1000)
+    assert result["mybot"]["rank"] == 1 and not result["mybot"]["tied_with"]
+    with arena() as server:
+        assert invoke("bot", "run", "mybot.py", "--port", server.port, "--rounds", 5).status == 0
+    for field in {*Turn.__struct_fields__, *Betting.__struct_fields__}:
+        assert f"{field}`" in guide

@@ -88,7 +88,8 @@ def started(*command):
     process = psutil.Popen(
         list(map(str, command)), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
     )
-    web_port, port = (int(re.search(rb":(\d+)", process.stdout.readline())[1]) for _ in range(2))
+    ports = (found[1] for line in process.stdout if (found := re.search(rb":(\d+)", line)))
+    web_port, port = int(next(ports)), int(next(ports))
     threading.Thread(target=process.stdout.read, daemon=True).start()
     try:
         while process.children():  # the solver, working out the house's chart

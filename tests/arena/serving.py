@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 
 from tests.support import UPCARD
-from upcard import Rules
+from upcard import Rules, solver
 from upcard.arena.accounts import Accounts
 from upcard.arena.lobby import Lobby
 from upcard.arena.server import listening
@@ -85,6 +85,7 @@ class Server:
 def arena(rules=None, *, history=None, limits=None, **settings):
     """The open arena on real sockets, in a thread: quick to start, and its limits can be set."""
     rules = rules or Rules.preset("arena")
+    solver.chart(rules)  # spares the server a child process
     settings = {"port": 0, "web_port": 0, "pace": 0, "timeout": PATIENCE} | settings
     settings = Settings(rules, limits=Limits(**limits or {}), **settings)
     server, errors = SimpleNamespace(said=[], port=None), []

@@ -148,6 +148,7 @@ def test_resuming_loses_no_round_and_counts_none_twice(tmp_path, how):
     with contest(tmp_path, *options) as server:
         modern, old = enter(server)
         old.play(150)
+        assert "still open" in refused("contest", "--resume", "--port", 0, "--web-port", 0)
         old.play_on(move=lambda request: time.sleep(0.01) or "stand")
         getattr(server.process, how)()
         server.wait()

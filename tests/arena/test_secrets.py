@@ -34,9 +34,9 @@ def everything_sent(browse, hole, bust):
         spectator.send("query")
         spectator.expect("tables")
     assert hole not in "".join(page.frames)
-    # The coach speaks only once it has its chart, and it is given nothing but the decision.
-    told = [frame for frame in person.frames if '"verdict"' not in frame]
-    text = "\n".join([*told, *spectator.frames, *latecomer.frames, json.dumps(picture["dealer"])])
+    text = "\n".join(
+        [*person.frames, *spectator.frames, *latecomer.frames, json.dumps(picture["dealer"])]
+    )
     return re.sub(r'"token":"[^"]+"', "", text.replace(table, ""))
 
 

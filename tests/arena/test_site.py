@@ -43,7 +43,6 @@ def test_a_page_from_another_origin_may_watch_but_not_sit(browse, headers):
 
 def test_a_person_is_coached_and_a_bot_is_not(browse):
     with arena(ALONE, stack="10S 6H 6D 10C KS") as server:
-        until(lambda: server.room._house.coach)
         person = browse(server, "/seat")
         person.send("hello", data={"name": "Ada"})
         assert person.expect("welcome")["timeout"] == 30

@@ -13,7 +13,7 @@ from upcard.solver.strategy import Chart
 
 
 class House:
-    """The chart is solved in another process. No table waits for it, even on a first run."""
+    """The chart is solved in another process, so the tables can open while it first compiles."""
 
     def __init__(self, rules: Rules, coaches: bool) -> None:
         self._rules, self._coaches = rules, coaches

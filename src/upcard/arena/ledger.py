@@ -4,13 +4,17 @@ The history is the only record of rounds. The ledger holds the rest, and is repl
 """
 
 import secrets
+import sqlite3
 import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import Struct, field
 
+from upcard.database import explained
 from upcard.files import data_folder, read_text, write_whole
 from upcard.game.errors import UpcardError
 from upcard.game.rules import Rules
@@ -49,6 +53,22 @@ class Ledger(Struct, kw_only=True):
 
     def save(self) -> None:
         write_whole(self.path, self.text())
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Keep a second server off this contest. SQLite's lock is portable, and dies with us."""
+        lock = self.path.with_suffix(".lock")
+        with explained(lock), closing(sqlite3.connect(lock, timeout=1)) as db:
+            try:
+                db.execute("PRAGMA journal_mode = OFF")
+                db.execute("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                    raise UpcardError("The last contest is still open. Stop it first.") from None
+                raise
+            yield
+        with suppress(OSError):
+            lock.unlink()
 
 
 def new_ledger(

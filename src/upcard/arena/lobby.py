@@ -26,7 +26,7 @@ from upcard.skill.standings import rank
 
 _SAVE_EVERY = 0.5  # seconds
 _SAVES_A_SECOND = 400  # a crowd is saved less often, to leave the processor to the tables
-_WAIT_FOR_CHART = 5  # seconds; enough unless the solver must compile
+_WAIT_FOR_CHART = 4  # seconds; enough unless the solver must compile
 _LISTED_TABLES = 48
 _LEADERS = 30
 
@@ -45,7 +45,7 @@ class Lobby(Room):
     ) -> None:
         super().__init__(settings, say)
         self._accounts, self._history = accounts, history
-        self._seeded, self._seed = seed is not None, secret_seed() if seed is None else seed
+        self._seed = secret_seed() if seed is None else seed
         self._house = House(settings.rules, settings.coach)
         self._numbers = count(1)
         self._tables: dict[str, OpenTable] = {}
@@ -57,11 +57,14 @@ class Lobby(Room):
         self._trouble = ""
 
     async def open(self) -> None:
-        prepare(self.settings.rules)
         self._open_table(self.settings.stack)
+        prepare(self.settings.rules)
         learning = self.spawn(self._house.learn(self.say))
-        if self._seeded:  # the house's moves decide who gets which card
-            await asyncio.wait([learning], timeout=_WAIT_FOR_CHART)
+        await asyncio.wait([learning], timeout=_WAIT_FOR_CHART)
+        if not learning.done():
+            self.say(
+                "The solver is compiling. Until it is done, house bots play as the dealer does."
+            )
         self._saving = asyncio.create_task(self._keep_saving())
 
     async def close(self) -> None:

@@ -6,8 +6,8 @@ import gc
 import signal
 import socket
 import sys
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from aiohttp import web
 
@@ -48,8 +48,18 @@ async def listening(room: Room) -> AsyncIterator[page.Greeting]:
     """Open a room to bots and browsers, and give the address that they should use."""
     settings, site = room.settings, Site(room)
     async with AsyncExitStack() as stack:
-        bots = stack.enter_context(_bind(settings.host, settings.port, "--port"))
-        pages = stack.enter_context(_bind(settings.host, settings.web_port, "--web-port"))
+        runner = web.AppRunner(site.app, access_log=None, shutdown_timeout=2)
+        await runner.setup()
+        stack.push_async_callback(runner.cleanup)
+        stack.callback(site.close)
+        await room.open()
+        stack.push_async_callback(_close, room)
+        bots = _bind(settings.host, settings.port, "--port")
+        server = await asyncio.get_running_loop().create_server(
+            lambda: BotConnection(room), sock=bots, backlog=_BACKLOG
+        )
+        stack.callback(server.close)
+        pages = _bind(settings.host, settings.web_port, "--web-port")
         site.greeting = page.Greeting(
             room.mode,
             settings.rules.as_dict(),
@@ -60,16 +70,6 @@ async def listening(room: Room) -> AsyncIterator[page.Greeting]:
             settings.pace,
             settings.coach,
         )
-        runner = web.AppRunner(site.app, access_log=None, shutdown_timeout=2)
-        await runner.setup()
-        stack.push_async_callback(runner.cleanup)
-        stack.callback(site.close)
-        await room.open()
-        stack.push_async_callback(_close, room)
-        server = await asyncio.get_running_loop().create_server(
-            lambda: BotConnection(room), sock=bots, backlog=_BACKLOG
-        )
-        stack.callback(server.close)
         await web.SockSite(runner, pages, backlog=_BACKLOG).start()
         room.spawn(site.keep_fresh())
         yield site.greeting
@@ -83,11 +83,10 @@ async def _close(room: Room) -> None:
     await asyncio.sleep(0.1)  # the last words leave
 
 
-@contextmanager
-def _bind(host: str, port: int, option: str) -> Iterator[socket.socket]:
+def _bind(host: str, port: int, option: str) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
+        return socket.create_server((host, port), family=family, backlog=_BACKLOG)
     except (OSError, UnicodeError, TypeError) as error:
         code = getattr(error, "errno", None)
         if code == errno.EADDRINUSE:
@@ -99,8 +98,6 @@ def _bind(host: str, port: int, option: str) -> Iterator[socket.socket]:
         else:
             message = f"{quote(host)} is not an address of this machine. Try --host 0.0.0.0."
         raise UpcardError(message) from None
-    with listener:
-        yield listener
 
 
 def _own_address() -> str:

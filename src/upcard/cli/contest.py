@@ -79,8 +79,11 @@ def command(
         check_results_file(Path(ledger.results))
     settings = Settings(rules, timeout=ledger.timeout, competition=True, coach=False, **options)
     promise = seed_hash(int(ledger.seed))
-    recording = HistoryWriter(Path(ledger.history), rules, "contest", promise, ledger.id)
-    with recording as writer, log() as say:
+    with (
+        ledger.claimed(),
+        HistoryWriter(Path(ledger.history), rules, "contest", promise, ledger.id) as writer,
+        log() as say,
+    ):
         if resume:
             say(f"Replaying {ledger.history} ...")
         if int(ledger.seed) < 2**64 or rules.shuffle == "classic":

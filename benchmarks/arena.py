@@ -163,7 +163,7 @@ def steps_off(times):
 
 
 async def spectators(seconds):
-    with upcard("serve") as (process, port, web_port):
+    with upcard("serve") as (_, port, web_port):
         crowd, seen = await join(port, 5), [[] for _ in range(500)]
         async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
             watching = [

@@ -95,7 +95,7 @@ class Dealer:
                 try:
                     bets[seat] = read_bet(data, rules, request.money)
                 except IllegalBet as error:
-                    link.fault("invalid_bet", str(error), request.request_id)
+                    link.fault("invalid_bet", str(error))
         return bets
 
     async def _decide(self, round: Round, decision: Decision) -> list[Event]:
@@ -119,7 +119,7 @@ class Dealer:
                         self._judge(link, decision, move, amount)
                     return events
             except IllegalMove as error:
-                link.fault("invalid_action", str(error), request.request_id)
+                link.fault("invalid_action", str(error))
         return round.act(decision.id, decision.default)
 
     def _hint(self, link: Link, request_id: int, decision: Decision) -> None:

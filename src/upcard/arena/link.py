@@ -17,7 +17,11 @@ if TYPE_CHECKING:
     from upcard.arena.player import Player
     from upcard.arena.room import Room
 
-_ANSWER_ALIASES = frozenset(ANSWERS.values())
+_INSTEAD = {
+    "bet": "You sit this round out.",
+    "action": "You stand.",
+    "insurance": "You play uninsured.",
+}
 
 
 class Pipe(Protocol):
@@ -62,7 +66,8 @@ class Link:
         self._unsent = bytearray()
         self._heard_at = self._loop.time()
         self._timeouts = 0  # in a row
-        self._asked: Asked | None = None
+        self._asked: Asked | None = None  # while it is open
+        self._last: Asked
         self._answer: asyncio.Future[Data | None] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self.next_id = count(1).__next__
@@ -87,7 +92,8 @@ class Link:
         if not (self.open and self._owed.may_ask(now)):
             answer.set_result(None)
             return answer
-        self._asked, self._answer = Asked(request.request_id, ANSWERS[request.alias], now), answer
+        self._asked = self._last = Asked(request.request_id, ANSWERS[request.alias], now)
+        self._answer = answer
         # One timer serves many requests: setting and cancelling one for each costs far more.
         self._timer = self._timer or self._loop.call_at(now + self.timeout, self._check_time)
         self.send(request)
@@ -100,7 +106,7 @@ class Link:
             self.kick("invalid_message", str(error))
             return
         self._heard_at = now = self._loop.time()
-        if alias in _ANSWER_ALIASES and self._take_answer(alias, data, now):
+        if alias in _INSTEAD and self._take_answer(alias, data, now):
             return
         if not self._allowance.spend(now):
             self.kick("too_many_messages", self._allowance.complaint)
@@ -112,12 +118,12 @@ class Link:
     def refuse(self, reason: str, message: str, request_id: int | None = None) -> None:
         self.send(Refused(reason, message, request_id))
 
-    def fault(self, reason: str, message: str, request_id: int) -> None:
-        """A request got no usable answer. In a competition, that is the end."""
+    def fault(self, reason: str, message: str) -> None:
+        """The last request got no usable answer. In a competition, that is the end."""
         if self._room.settings.competition:
             self.kick(reason, message)
         else:
-            self.refuse(reason, message, request_id)
+            self.refuse(reason, f"{message} {_INSTEAD[self._last.alias]}", self._last.id)
 
     def kick(self, reason: str, message: str) -> None:
         self.close(Kicked(reason, message))
@@ -172,7 +178,7 @@ class Link:
             return
         self.withdraw()
         self._timeouts += 1
-        self.fault("timeout", f"No {asked.alias} came within {self.timeout:g} s.", asked.id)
+        self.fault("timeout", f"No {asked.alias} came within {self.timeout:g} s.")
         if self.person and self._timeouts >= self._limits.person_timeouts:
             self.kick("inactive", f"Time ran out {self._timeouts} times in a row.")
         elif now - self._heard_at >= self._limits.silence:

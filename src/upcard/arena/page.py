@@ -45,7 +45,7 @@ class Leader(Wire):
     high: float | None
     status: Literal["playing", "waiting", "away", "finished", "unfinished"] = "playing"
     note: str = ""  #: why it is unfinished
-    tied: bool = False  #: it cannot be told apart from the row above
+    tied: bool = False  #: it cannot be told apart from the first row of its tier
 
 
 class Sitter(Wire):
@@ -102,12 +102,13 @@ class Verdict(Message):
 
 def leaders(standings: Sequence[Standing], players: Mapping[str, Player]) -> list[Leader]:
     """A leaderboard's rows. ``players`` is keyed by name in lower case."""
-    rows, above = [], None
+    rows, head = [], None
     for s in standings:
         player, skill = players[s.name.lower()], s.adjusted
         results = s.raw.mean, skill.mean, skill.low, skill.high
         row = Leader(s.rank, s.name, player.kind, s.rounds, player.chips, *results)
         row.status = "playing" if player.link else "away"
-        row.note, row.tied, above = s.note, above in s.tied_with, s.name
+        row.note, row.tied = s.note, head in s.tied_with
+        head = head if row.tied else s.name  # by neighbours alone, a whole room would be one tie
         rows.append(row)
     return rows

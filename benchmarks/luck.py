@@ -67,7 +67,7 @@ def coverage(seeds):
 
 
 def against_the_solver(rounds):
-    """With a shuffle before every round and no three-card choices lost, the truth is exact."""
+    """From a big new shoe, the chart is within a whisker of the best play."""
     rules = Rules.preset("vegas", decks=8, reshuffle_below=416, min_bet=100)
     result = score_of(BOTS["basic"], rules, 1, rounds).adjusted
     print("basic from a new eight-deck shoe, in chips a round at a bet of 100")

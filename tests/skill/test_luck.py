@@ -4,7 +4,7 @@ from itertools import count
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.skill.players import stacked
@@ -138,24 +138,25 @@ def small_shoes(size):
     return others.map(lambda values: (1, 10, *([*values, 10] * size)[: size - 2]))
 
 
+NO_SHRINKING = settings(phases=[Phase.generate])  # it would take minutes to report a failure
 SMALL = random_rules(reshuffle_below=0)  # so that a small shoe still has rounds ahead of it
 
 
 @pytest.mark.parametrize("play", [good, at_random])
-@settings(max_examples=12)
+@settings(NO_SHRINKING, max_examples=12)
 @given(rules=SMALL, values=small_shoes(10))
 def test_luck_has_mean_zero_for_any_player_and_rules(play, rules, values):
     assert_unbiased(every_game(rules, values, play))
 
 
 @pytest.mark.parametrize("play", [good, at_random])
-@settings(max_examples=4)
+@settings(NO_SHRINKING, max_examples=4)
 @given(rules=SMALL, values=small_shoes(8))
 def test_other_seats_cards_do_not_bias_it(play, rules, values):
     assert_unbiased(every_game(rules, values, play, seats=2, discards=(10, 10, 10, 7)))
 
 
-@settings(max_examples=4)
+@settings(NO_SHRINKING, max_examples=4)
 @given(rules=SMALL, values=small_shoes(9))
 def test_betting_by_the_count_does_not_bias_it(rules, values):
     """In the second round, the counter has not seen a first hole card that stayed face down."""

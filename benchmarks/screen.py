@@ -20,6 +20,7 @@ import sys
 import tempfile
 import termios
 from collections import defaultdict
+from contextlib import suppress
 from time import perf_counter
 
 START_TARGET, KEY_TARGET = 1000, 50  # milliseconds
@@ -78,7 +79,10 @@ class Terminal:
         return re.sub(r"\x1b\[[\d;?]*\w", "", shown.decode(errors="replace"))
 
     def close(self):
-        self.process.kill()
+        self.process.terminate()  # not killed, or its solver would run on into the next start
+        with suppress(OSError):  # how Linux says that the other end has closed
+            while self.read(10):
+                pass
         self.process.wait()
         os.close(self.master)
 
@@ -110,7 +114,7 @@ def play(terminal, rounds):
 
 def report(name, times, peer, target):
     middle, worst = statistics.median(times), max(times)
-    verdict = "met" if middle <= target else "MISSED"
+    verdict = "met" if worst <= target else "median met" if middle <= target else "MISSED"
     print(
         f"  {name:16}{middle:8.1f}{worst:8.1f}{statistics.median(peer):14.1f}{target:8}  {verdict}"
     )

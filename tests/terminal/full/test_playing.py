@@ -232,8 +232,9 @@ def test_a_bet_outside_the_limits_is_refused(visit):
         await player.press("5 0 0 0 enter")
         assert "from 10 to 500, not 5000" in player.screen
         assert not player.controls.scene.hands
-        await player.press("down down up")
-        assert "Deal for 400" in player.screen
+        assert "Deal for 10" in player.screen
+        await player.press("down up up")
+        assert "Deal for 20" in player.screen
 
 
 def test_doubling_for_less_with_no_maximum_bet(visit):

@@ -3,7 +3,7 @@
 import asyncio
 import signal
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from time import monotonic
 from typing import ClassVar
@@ -89,7 +89,7 @@ class TableScreen(Screen[None], inherit_bindings=False):
     def _warm_up(self) -> None:
         """What can wait until the table is on screen."""
         self.controls.coaching.start(lambda: self.post_message(CoachSpoke()))
-        prepare(self.controls.sitting.rules)
+        self.run_worker(partial(prepare, self.controls.sitting.rules), thread=True)
 
     def on_resize(self) -> None:
         self._draw()

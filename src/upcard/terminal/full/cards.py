@@ -65,8 +65,9 @@ class Fan(NamedTuple):
 
     def covers(self, index: int, cards: int) -> bool:
         """Whether one of so many cards lies partly under another."""
-        beside = self.step < self.size.width and (index + 1) % self.across and index + 1 < cards
-        return bool(beside) or index + self.across < cards
+        if index // self.across < (cards - 1) // self.across:
+            return True
+        return self.step < self.size.width and index + 1 < cards
 
     def place(self, index: int) -> tuple[int, int]:
         row, column = divmod(index, self.across)
@@ -174,5 +175,7 @@ def _large_face(canvas: Canvas, card: Card, covered: bool) -> None:
         return
     if card.rank in art.LARGE_COURTS:
         canvas.picture(4, 9 - inset, art.LARGE_COURTS[card.rank], _court_inks(card, canvas.colour))
-    else:
-        canvas.picture(4, 9, art.LARGE_SUITS[card.suit], {"#": ink})
+        return
+    canvas.picture(4, 7 + 2 * inset, art.LARGE_SUITS[card.suit], {"#": ink})
+    if not inset:
+        canvas.picture(canvas.width - x - len(rank[0]), 2 * canvas.height - 6, rank, {"#": ink})

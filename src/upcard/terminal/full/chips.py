@@ -39,9 +39,9 @@ def draw_chip(canvas: Canvas, x: int, y: int, rows: int, amount: int) -> None:
         for across in range(chip_width(rows)):
             dx, dy = (across - rows) / (rows + 0.5), (down + 0.5 - rows) / rows
             inward = (1 - hypot(dx, dy)) * rows
-            spot = abs(across - rows) < 2 or abs(down + 0.5 - rows) < 1
+            spot = abs(across - rows) < 2 or abs(down + 0.5 - rows) < 1  # four, on the rim
             if inward >= 0 and (canvas.colour or inward < 1):
-                rim = inward < rows * 0.3
+                rim = inward < rows * 0.3 + 0.1 * spot
                 ink = (PAPER if spot else colour) if rim else blend(colour, BLACK, 0.25)
                 canvas.pixel(x + across, 2 * y + down, ink)
     canvas.centred(x + rows, y + rows // 2, [(_short(amount), PAPER, True)])

@@ -73,7 +73,8 @@ class Controls:
         self.step = Step.BET
         self.finished = False
         self.counts_asked = self.counts_right = 0
-        self.bet = Amount(opening_bet(sitting.chips), *bet_limits(sitting.rules, sitting.chips))
+        self.bet = Amount(0, 0, 0)
+        self._usual_bet = opening_bet(sitting.chips)
         self._extra = Amount(0, 0, 0)
         self._typed_count = ""
         self._last_counted = 0  # the round after which the count was last asked
@@ -142,9 +143,8 @@ class Controls:
         for question, reply in self.coaching.collect():
             if isinstance(reply, Hint):
                 if question.decision == self.sitting.pending:
-                    self.remark = Remark(
-                        "hint", reply.text.removesuffix(reply.why).strip(), reply.why
-                    )
+                    order = reply.text.removesuffix(reply.why).strip()
+                    self.remark = Remark("hint", order, reply.why)
             elif self.coach and reply.mistake:
                 self.remark = Remark("wrong", reply.summary, reply.why)
             elif self.coach and not self._correcting:
@@ -178,9 +178,9 @@ class Controls:
                 events = self.sitting.deal(self.bet.value)
             except IllegalBet as error:
                 self.remark = Remark("plain", str(error))
-                self._ask_next()
+                self._ask_next()  # with the last good bet, lest a slip become the maximum
             else:
-                self.remark = None
+                self.remark, self._usual_bet = None, self.bet.value
                 self._show(events)
 
     def _move_key(self, decision: Decision, key: str) -> None:
@@ -223,7 +223,7 @@ class Controls:
         typed = self._typed_count
         number = int(typed) if typed.strip("+-") else None
         if key in ("up", "down"):
-            self._typed_count = signed((number or 0) + (1 if key == "up" else -1))
+            self._typed_count = f"{(number or 0) + (1 if key == 'up' else -1):+}"
         elif (key.isdecimal() and len(typed) < 4) or (key in ("+", "-") and not typed):
             self._typed_count += key
         elif key == "backspace":
@@ -248,7 +248,7 @@ class Controls:
         self.sitting.start_afresh()
         self.scene.sweep()
         self.scene.chips = chips = self.sitting.chips
-        self.bet.value = opening_bet(chips)
+        self._usual_bet = opening_bet(chips)
         self._ask_next()
         self.remark = Remark("plain", f"A fresh start, with {counted(chips, 'chip')}.")
 
@@ -263,7 +263,7 @@ class Controls:
         elif is_broke(sitting.rules, sitting.chips):
             self.step = Step.BROKE
         else:
-            self.bet = Amount(self.bet.value, *bet_limits(sitting.rules, sitting.chips))
+            self.bet = Amount(self._usual_bet, *bet_limits(sitting.rules, sitting.chips))
             self.step = Step.COUNT if self._count_is_due() else Step.BET
 
     def _count_is_due(self) -> bool:

@@ -65,7 +65,8 @@ def _cloth(width: int, height: int, colour: bool) -> Canvas:
             canvas.text(0, y, "│" + " " * (width - 2) + "│", None)
         canvas.text(0, height - 1, "╰" + "─" * (width - 2) + "╯", None)
         return canvas
-    rail, radius = (1, 2) if width < 100 or height < 28 else (3, height // 2)
+    roomy = width >= 100 and plan_for(width, height).dealer >= 3
+    rail, radius = (3, height // 2) if roomy else (1, 2)
     for y in range(2 * height):
         felt = blend(FELT_LIT, FELT_FAR, abs((y // 2 + 0.5) / height * 2 - 0.9) ** 2 / 1.21)
         bands = [ROOM, *[RAIL] * (rail - 1), RAIL_LIT, *[FELT_SHADE] * (rail > 1), felt]

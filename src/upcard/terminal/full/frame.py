@@ -29,9 +29,8 @@ def fits(width: int, height: int) -> bool:
 def draw(controls: Controls, width: int, height: int, colour: bool) -> Canvas:
     canvas = Canvas(width, height, colour, ROOM)
     if not fits(width, height):
-        words = "The table needs {} columns by {} rows. Enlarge the window, or press q.".format(
-            *SMALLEST
-        )
+        columns, rows = SMALLEST
+        words = f"The table needs {columns} columns by {rows} rows. Enlarge the window, or press q."
         for y, line in enumerate(wrap(words, max(width - 2, 1)), max(height // 2 - 1, 0)):
             canvas.centred(width // 2, y, [(line, TEXT, False)])
         return canvas

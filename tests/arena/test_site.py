@@ -89,15 +89,27 @@ def test_a_spectator_past_a_limit(browse, frames, reason):
         quiet.subscribe()
 
 
+HANDSHAKE = (
+    b"GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
+
+
+def test_clients_that_leave_early_or_knock_at_the_wrong_port_log_nothing(browse, caplog):
+    with arena(pace=1) as server:
+        for text in [HANDSHAKE, b'{"alias":"hello"}\n', b"GET / HTTP/9\r\n\0\r\n\r\n"] * 5:
+            with socket.create_connection(("127.0.0.1", server.web_port)) as client:
+                client.sendall(text)
+        browse(server).subscribe()
+    assert not caplog.records
+
+
 def stalled_spectator(server, table):
     """A WebSocket by hand, since a library would keep reading."""
     stalled = socket.socket()
     stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 70_000)
     stalled.connect(("127.0.0.1", server.web_port))
-    stalled.sendall(
-        b"GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-        b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
-    )
+    stalled.sendall(HANDSHAKE)
     stream = stalled.makefile("rb")
     while stream.readline().strip():
         pass

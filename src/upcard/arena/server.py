@@ -48,9 +48,8 @@ async def listening(room: Room) -> AsyncIterator[page.Greeting]:
     """Open a room to bots and browsers, and give the address that they should use."""
     settings, site = room.settings, Site(room)
     async with AsyncExitStack() as stack:
-        runner = web.AppRunner(site.app, access_log=None, shutdown_timeout=2)
-        await runner.setup()
-        stack.push_async_callback(runner.cleanup)
+        await site.runner.setup()
+        stack.push_async_callback(site.runner.cleanup)
         stack.callback(site.close)
         await room.open()
         stack.push_async_callback(_close, room)
@@ -70,7 +69,7 @@ async def listening(room: Room) -> AsyncIterator[page.Greeting]:
             settings.pace,
             settings.coach,
         )
-        await web.SockSite(runner, pages, backlog=_BACKLOG).start()
+        await web.SockSite(site.runner, pages, backlog=_BACKLOG).start()
         room.spawn(site.keep_fresh())
         yield site.greeting
     if room.failure:

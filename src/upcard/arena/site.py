@@ -1,6 +1,7 @@
 """The web side: the page's files, and WebSockets carried to and from their conversations."""
 
 import asyncio
+import logging
 import socket
 from contextlib import suppress
 from functools import partial
@@ -8,6 +9,7 @@ from ipaddress import ip_address
 from pathlib import Path
 
 from aiohttp import WSMsgType, web
+from aiohttp.http import HttpProcessingError
 
 from upcard.arena import page
 from upcard.arena.room import Room
@@ -35,6 +37,16 @@ _HEARTBEAT = 40  # seconds; aiohttp waits half as long again for the reply
 _FAREWELL = 1  # seconds for last words to leave
 
 
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """A browser that leaves early, or a bot at the wrong port, is no reason for a traceback."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, ConnectionError | HttpProcessingError)
+
+
+_log = logging.getLogger(__name__)
+_log.addFilter(_is_our_fault)
+
+
 class Site:
     def __init__(self, room: Room) -> None:
         self.greeting: page.Greeting
@@ -46,8 +58,9 @@ class Site:
         }
         self._watchers: set[Watcher] = set()
         self._state = b""
-        self.app = web.Application()
-        self.app.router.add_get("/{path:.*}", self._get)
+        app = web.Application()
+        app.router.add_get("/{path:.*}", self._get)
+        self.runner = web.AppRunner(app, access_log=None, logger=_log, shutdown_timeout=2)
 
     async def keep_fresh(self) -> None:
         while True:

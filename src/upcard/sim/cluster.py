@@ -32,7 +32,8 @@ def run_on_cluster(
 
     waiting = enumerate(chunks)
     with _connect(address) as client:
-        running, indexes = as_completed(loop=client.loop), {}
+        running = as_completed(loop=client.loop)
+        indexes: dict[object, int] = {}
 
         def top_up() -> None:
             threads = sum(client.nthreads().values()) or 1  # workers come and go

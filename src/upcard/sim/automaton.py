@@ -1,0 +1,249 @@
+"""A game and a way to play it, compiled to a table that gives the next state for each card.
+
+The table is found by playing every card from every state with the functions of ``game/``, so
+the rules, the chart and the tags are all in it and the kernel needs none of them. Hands that
+will fare alike share a state, which keeps the table within a processor's cache.
+
+Two things would multiply the states past that: the count, and a seat's other split hands. The
+kernel keeps those itself, and a *junction* is a state that takes no card but asks about them.
+"""
+
+from collections.abc import Callable, Hashable
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from upcard.game.cards import DECK, Card, card_of
+from upcard.game.hands import Hand
+from upcard.game.moves import (
+    DOUBLE,
+    HIT,
+    SPLIT,
+    SURRENDER,
+    Move,
+    dealer_draws,
+    insurance_cost,
+    legal_moves,
+    offers_insurance,
+    peeks_for,
+)
+from upcard.game.payouts import INSURANCE_PAYS, is_blackjack, outcome_of, winnings
+from upcard.game.rules import Rules
+from upcard.sim import kernel
+from upcard.sim.system import System
+from upcard.solver.strategy import Chart, Situation
+
+_NO_CARDS = Hand()
+_CARDS = tuple(map(card_of, range(1, 11)))
+#: One hand for each way that a dealer can end: 17 to 21, a bust, a blackjack.
+_DEALER_ENDS = tuple(
+    Hand.of(map(card_of, values))
+    for values in ((10, 7), (10, 8), (10, 9), (10, 10), (10, 5, 6), (10, 6, 6), (10, 1))
+)
+
+
+class _Dealer(NamedTuple):
+    """What lies on the dealer's side while the seat plays."""
+
+    upcard: int
+    hole: int
+    insurance: int
+
+
+class _Stakes(NamedTuple):
+    """What the dealer's hand will settle."""
+
+    scores: tuple[int, ...]  #: for each way that it can end
+    split: bool  #: the scores leave out the hands, which the kernel holds
+
+
+class _Junction(NamedTuple):
+    question: int
+    number: int
+    no: "Step"
+    yes: "Step"
+
+
+#: A method that takes the next card, followed by its other arguments.
+Waiting = tuple[Any, ...]
+#: Where a round has got to (its score, if it is over), and what getting there adds to the count.
+Step = tuple[Waiting | _Junction | int, int]
+
+
+def build(rules: Rules, chart: Chart, system: System) -> kernel.Automaton:
+    rounds = _Rounds(rules, chart, system)
+    queue: list[Waiting] = [(rounds.first_card,), (rounds.idle,)]  # START and IDLE
+    states = {state: number for number, state in enumerate(queue)}
+    junctions: dict[_Junction, int] = {}
+    rows: list[tuple[int, ...]] = []
+
+    def edge(step: Step) -> tuple[int, int]:
+        state, count = step
+        if isinstance(state, int):
+            return kernel.OVER + kernel.EVEN + state, count
+        if isinstance(state, _Junction):
+            if (number := junctions.get(state)) is None:
+                rows.append((state.question, state.number, *edge(state.no), *edge(state.yes)))
+                number = junctions[state] = kernel.JUNCTION + len(rows) - 1
+        elif (number := states.get(state)) is None:
+            number = states[state] = len(states)
+            queue.append(state)
+        return number, count
+
+    # The queue grows as new states are found.
+    table = np.array([edge(take(card, *given)) for take, *given in queue for card in _CARDS])
+    return kernel.Automaton(
+        table[:, 0].astype(np.int16),
+        table[:, 1].astype(np.int32),
+        np.array(rows, np.int32).reshape(-1, 6),
+        np.array(list(rounds.kinds), np.int32).reshape(-1, len(_DEALER_ENDS)),
+    )
+
+
+class _Rounds:
+    """Every course that a round can take for one seat, in the order that ``Round`` takes it."""
+
+    def __init__(self, rules: Rules, chart: Chart, system: System) -> None:
+        self.rules, self.chart, self.system = rules, chart, system
+        self.kinds: dict[tuple[int, ...], int] = {}
+        self._examples: dict[Hashable, Hand] = {}
+        self._counted = {
+            card.value: 1
+            + (round(kernel.HALVES * (tag * len(DECK) - system.imbalance)) << kernel.RUNNING_SHIFT)
+            for card, tag in zip(_CARDS, system.tags, strict=True)
+        }
+        # Most steps are reached by many ways.
+        self._decide: Callable[[Hand, _Dealer], Step] = cache(self._decide_afresh)
+        self._plus: Callable[[Hand, Card], Hand] = cache(self._plus_afresh)
+        self._scores: Callable[[Hand], tuple[int, ...]] = cache(self._scores_afresh)
+
+    def _face_up(self, card: Card, step: Step) -> Step:
+        return step[0], step[1] + self._counted[card.value]
+
+    def idle(self, card: Card) -> Step:
+        return (self.idle,), 0
+
+    def first_card(self, card: Card) -> Step:
+        return self._face_up(card, ((self._upcard, Hand.of([card], kernel.TENTHS)), 0))
+
+    def _upcard(self, card: Card, hand: Hand) -> Step:
+        return self._face_up(card, ((self._second_card, hand, card), 0))
+
+    def _second_card(self, card: Card, hand: Hand, upcard: Card) -> Step:
+        hand = self._plus(hand, card)
+        step: Step = (self._hole_card, hand, upcard, 0), 0
+        if offers_insurance(self.rules, upcard) and self.system.insure_at is not None:
+            # The hole card is dealt first, but it changes no count, so the answer is the same.
+            insured: Step = (self._hole_card, hand, upcard, insurance_cost(hand.stake)), 0
+            step = _Junction(kernel.COUNT_REACHES, self.system.insure_at, step, insured), 0
+        return self._face_up(card, step)
+
+    def _hole_card(self, card: Card, hand: Hand, upcard: Card, insurance: int) -> Step:
+        dealer = _Dealer(upcard.value, card.value, insurance)
+        if card.value == peeks_for(self.rules, upcard):
+            return self._finish(hand, dealer)
+        return self._decide(hand, dealer)
+
+    def _hit_card(self, card: Card, hand: Hand, dealer: _Dealer) -> Step:
+        return self._face_up(card, self._decide(self._plus(hand, card), dealer))
+
+    def _double_card(self, card: Card, hand: Hand, dealer: _Dealer) -> Step:
+        return self._face_up(card, self._finish(self._plus(hand, card), dealer))
+
+    def _dealer_card(self, card: Card, dealer: Hand, stakes: _Stakes) -> Step:
+        return self._face_up(card, self._dealer_plays(self._plus(dealer, card), stakes))
+
+    def _decide_afresh(self, hand: Hand, dealer: _Dealer) -> Step:
+        rules = self.rules
+        step = self._choose(hand, dealer, legal_moves(rules, hand, 2 if hand.from_split else 1))
+        if hand.from_split and hand.pair:
+            full = self._choose(hand, dealer, legal_moves(rules, hand, rules.max_hands))
+            if full != step:
+                return _Junction(kernel.HANDS_REACH, rules.max_hands, step, full), 0
+        return step
+
+    def _choose(self, hand: Hand, dealer: _Dealer, legal: tuple[Move, ...]) -> Step:
+        if not legal:
+            return self._finish(hand, dealer)
+        upcard = card_of(dealer.upcard)
+
+        def from_count(count: int) -> Step:
+            return self._act(self.system.move(self.chart, hand, upcard, legal, count), hand, dealer)
+
+        deviations = self.system.deviations_for(Situation.of(hand, upcard, legal))
+        indexes = sorted({deviation.index for deviation in deviations})
+        step = lower = from_count(min(indexes, default=1) - 1)
+        for index in indexes:
+            if (higher := from_count(index)) != lower:
+                step, lower = (_Junction(kernel.COUNT_REACHES, index, step, higher), 0), higher
+        return step
+
+    def _act(self, move: Move, hand: Hand, dealer: _Dealer) -> Step:
+        if move is HIT:
+            return (self._hit_card, self._drawing(hand), dealer), 0
+        if move is DOUBLE:
+            doubled = replace(hand, stake=2 * hand.stake)
+            return (self._double_card, self._drawing(doubled), dealer), 0
+        if move is SPLIT:
+            half = Hand.of(hand.cards[:1], hand.stake, from_split=True)
+            step: Step = (self._hit_card, half, dealer), 0
+            return _Junction(kernel.SPLIT, 0, step, step), 0
+        return self._finish(replace(hand, surrendered=True) if move is SURRENDER else hand, dealer)
+
+    def _finish(self, hand: Hand, dealer: _Dealer) -> Step:
+        scores, live = self._scores(hand), not (hand.bust or hand.surrendered)
+        if not hand.from_split:
+            draw = live and not is_blackjack(self.rules, hand)
+            return self._reveal(dealer, _Stakes(scores, False), live, draw)
+        stakes = _Stakes((0,) * len(scores), True)
+        none_live, some_live = (self._reveal(dealer, stakes, each, each) for each in (False, True))
+        kind = self.kinds.setdefault(scores, len(self.kinds))
+        return _Junction(kernel.FINISH, kind << 1 | live, none_live, some_live), 0
+
+    def _reveal(self, dealer: _Dealer, stakes: _Stakes, live: bool, draw: bool) -> Step:
+        rules, upcard = self.rules, card_of(dealer.upcard)
+        hand = self._plus(self._plus(_NO_CARDS, upcard), card_of(dealer.hole))
+        if dealer.insurance:
+            net = dealer.insurance * (INSURANCE_PAYS if is_blackjack(rules, hand) else -1)
+            stakes = _Stakes(tuple(s + net * kernel.NET for s in stakes.scores), stakes.split)
+        state, count = self._dealer_plays(hand, stakes) if draw else self._settle(hand, stakes)
+        # A peek has settled insurance already. Without one, it is reason to turn the card over.
+        if live or (dealer.insurance and not peeks_for(rules, upcard)):
+            count += self._counted[dealer.hole]
+        return state, count
+
+    def _dealer_plays(self, dealer: Hand, stakes: _Stakes) -> Step:
+        if dealer_draws(self.rules, dealer):
+            return (self._dealer_card, self._drawing(dealer), stakes), 0
+        return self._settle(dealer, stakes)
+
+    def _settle(self, dealer: Hand, stakes: _Stakes) -> Step:
+        # A dealer who stops short of 17 does so because the total no longer matters.
+        end = 6 if is_blackjack(self.rules, dealer) else min(max(dealer.total - 17, 0), 5)
+        over: Step = stakes.scores[end], 0
+        return (_Junction(kernel.SETTLE, end, over, over), 0) if stakes.split else over
+
+    def _scores_afresh(self, hand: Hand) -> tuple[int, ...]:
+        """A finished hand's score, for each way that the dealer can end."""
+        rules = self.rules
+        nets = (winnings(rules, outcome_of(rules, hand, end), hand.stake) for end in _DEALER_ENDS)
+        return tuple(
+            net * kernel.NET + (kernel.WON if net > 0 else kernel.LOST if net else kernel.PUSHED)
+            for net in nets
+        )
+
+    def _plus_afresh(self, hand: Hand, card: Card) -> Hand:
+        """The hand with one more card, or an earlier one that will be offered the same moves."""
+        hand = hand.plus(card)
+        split_ace = hand.from_split and hand.cards[0].value == 1
+        return self._example(hand, min(len(hand.cards), 3), hand.pair, split_ace)
+
+    def _drawing(self, hand: Hand) -> Hand:
+        """A hand of two or more cards that is about to take another: only its total matters."""
+        return self._example(hand)
+
+    def _example(self, hand: Hand, *traits: int) -> Hand:
+        key = min(hand.total, 22), hand.soft, hand.stake, hand.from_split, traits
+        return self._examples.setdefault(key, hand)

@@ -3,7 +3,10 @@
 import { el, svg } from "./dom.js";
 import { cardName, rankAndSuit } from "./text.js";
 
-const sides = (y) => [[35, y], [65, y]];
+const sides = (y) => [
+  [34, y],
+  [66, y],
+];
 const middle = (y) => [[50, y]];
 
 // Pips above the centre line, which are repeated upside down; then those that stand once.
@@ -15,8 +18,8 @@ const PIPS = {
   6: [sides(30), sides(70)],
   7: [sides(30), [...sides(70), ...middle(50)]],
   8: [[...sides(30), ...middle(50)], sides(70)],
-  9: [[...sides(27), ...sides(55.5)], middle(70)],
-  10: [[...sides(27), ...middle(41), ...sides(55.5)], []],
+  9: [[...sides(26), ...sides(55.3)], middle(70)],
+  10: [[...sides(26), ...middle(40.6), ...sides(55.3)], []],
 };
 
 export async function loadArt() {
@@ -27,7 +30,11 @@ export async function loadArt() {
 
 /** A card such as `10H`, or a back for `null`. */
 export function drawCard(card) {
-  const picture = svg("svg", { viewBox: "0 0 100 140" }, ...(card ? face(card) : [use("back")]));
+  const picture = svg(
+    "svg",
+    { viewBox: "0 0 100 140", "aria-hidden": true },
+    ...(card ? face(card) : [use("back")]),
+  );
   const node = el("div.card", picture);
   node.dataset.card = card ?? "";
   node.setAttribute("role", "img");
@@ -37,7 +44,7 @@ export function drawCard(card) {
 
 function face(card) {
   const [rank, suit] = rankAndSuit(card);
-  const pip = ([x, y], scale = 0.98) =>
+  const pip = ([x, y], scale = 0.92) =>
     use(`suit-${suit}`, { transform: `translate(${x} ${y}) scale(${scale})` });
   const half = [
     use(`rank-${rank}`, { class: "rank", transform: "translate(12.6 17.5)" }),

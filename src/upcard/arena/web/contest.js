@@ -1,14 +1,16 @@
 // The projector's view of a contest: its lobby, the race, and the podium.
 
+import { drawCard } from "./cards.js";
 import { Views, byId, el, partsOf, setVariables, write } from "./dom.js";
 import { Join } from "./join.js";
 import { Leaderboard } from "./leaderboard.js";
+import { tab } from "./memory.js";
 import { Podium } from "./podium.js";
 import { Table } from "./table.js";
 import { counted, number } from "./text.js";
 
 export class Contest {
-  #secret = "";
+  #secret = tab.get("secret");
 
   /** `start` sends the organiser's secret to the server. */
   constructor(start) {
@@ -17,7 +19,13 @@ export class Contest {
     this.join = new Join(parts.join);
     this.leaderboard = new Leaderboard(parts.leaders);
     this.podium = new Podium(parts.podium);
-    this.entrants = new Views(parts.entrants, () => ({ root: el("li") }), (entrant) => entrant.name);
+    this.entrants = new Views(
+      parts.entrants,
+      () => ({ root: el("li") }),
+      (entrant) => entrant.name,
+    );
+    if (this.#secret) this.trust(this.#secret);
+    parts.fan.append(...["JC", "QH", "KS", "AD"].map(drawCard));
     parts.start.onsubmit = (event) => {
       event.preventDefault();
       write(parts.refusal, "");
@@ -26,9 +34,10 @@ export class Contest {
     };
   }
 
-  /** Keep the secret of the organiser's link. It is put nowhere in the document. */
+  /** Keep the secret of the organiser's link, over a reload too, but nowhere in the document. */
   trust(secret) {
     this.#secret = secret;
+    tab.set("secret", secret);
     this.parts.secret.hidden = this.parts.secret.disabled = true;
   }
 
@@ -70,7 +79,10 @@ export class Contest {
 
   #showLobby({ leaders, rounds, startWith }) {
     const { parts } = this;
-    write(parts.terms, `${counted(rounds, "round")} each. The best play wins, with the luck taken out.`);
+    write(
+      parts.terms,
+      `${counted(rounds, "round")} each. The best play wins, with the luck taken out.`,
+    );
     write(parts.count, counted(leaders.length, "entrant"));
     write(parts.startWith, startWith ? `It starts by itself at ${number(startWith)}` : "");
     parts.nobody.hidden = leaders.length > 0;
@@ -89,8 +101,14 @@ export class Contest {
     const finished = racing.filter((leader) => leader.status === "finished").length;
     setVariables(parts.progress, { done });
     write(parts.percent, `${Math.floor(done * 100)}%`);
-    write(parts.played, `${number(finished)} of ${counted(leaders.length, "bot")} finished · ${counted(rounds, "round")} each`);
-    write(parts.showing, picture?.title ? `Replay: ${picture.title}, round ${number(picture.round)}` : "");
+    write(
+      parts.played,
+      `${number(finished)} of ${counted(leaders.length, "bot")} finished · ${counted(rounds, "round")} each`,
+    );
+    write(
+      parts.showing,
+      picture?.title ? `Replay: ${picture.title}, round ${number(picture.round)}` : "",
+    );
     parts.stage.hidden = !picture;
     if (picture) this.table.show(picture);
   }

@@ -3,7 +3,8 @@
 import { Clock } from "./clock.js";
 import { byId, el, partsOf, write } from "./dom.js";
 import { browser } from "./memory.js";
-import { counted, number, total, wireCardName } from "./text.js";
+import { cardsAndMoves, question } from "./talk.js";
+import { number } from "./text.js";
 
 export class Controls {
   #asked = null; // the kind of request and the request, until it is answered
@@ -32,7 +33,8 @@ export class Controls {
     };
     // After a click, Enter should deal, not press the same button again.
     parts.root.addEventListener("click", (event) => {
-      if (event.detail && event.target.closest("button")) parts.prompt.focus({ preventScroll: true });
+      if (event.detail && event.target.closest("button"))
+        parts.prompt.focus({ preventScroll: true });
     });
     addEventListener("keydown", (event) => this.#press(event));
   }
@@ -69,14 +71,12 @@ export class Controls {
     const { parts } = this;
     if (kind === "bet") {
       const most = Math.min(request.maximumBet, request.money);
-      offer(parts.amount, request.minimumBet, most, browser.get("bet") ?? request.minimumBet);
+      setRange(parts.amount, request.minimumBet, most, browser.get("bet") ?? request.minimumBet);
     }
-    const [least, most] = request.doubleLimits ?? [0, 0];
-    offer(parts.added, least, most, most);
-    parts.doubling.hidden = least === most;
     this.#showChips(request.money);
-    this.#offer({ kind, request }, this.#question(kind, request));
-    this.#announce(parts.prompt.textContent + cardsAndMoves(request));
+    const asking = question(kind, request);
+    this.#offer({ kind, request }, `${this.#result} ${asking}`.trim());
+    this.#announce(asking + cardsAndMoves(request));
     this.clock.start(this.#timeout);
   }
 
@@ -103,19 +103,11 @@ export class Controls {
     if (requestId !== this.#asked?.request.requestId) return;
     const button = this.buttons.find(({ dataset }) => dataset.move === move);
     button.classList.add("hinted");
-    this.#advise(`${button.textContent}. ${why}`, "hint");
+    this.#advise(`The coach would ${button.textContent.toLowerCase()}.\n${why}`, "hint");
   }
 
   judge({ mistake, text }) {
     if (this.parts.coach.checked) this.#advise(text, mistake ? "mistake" : "right");
-  }
-
-  #question(kind, request) {
-    if (kind === "bet") return `${this.#result} Place your bet.`.trim();
-    if (kind === "insurance") return `Insurance for ${counted(request.cost, "chip")}?`;
-    const { value, soft, fromSplit } = request.playerHand;
-    const holder = fromSplit ? `Hand ${request.handIndex + 1} has` : "You have";
-    return `${holder} ${total(value, soft)} against the ${wireCardName(request.dealerCard)}.`;
   }
 
   /** Show the controls for a request, or disable them all while there is none. */
@@ -130,6 +122,9 @@ export class Controls {
     parts.insurance.hidden = kind !== "insurance";
     parts.moves.hidden = kind === "bet" || kind === "insurance";
     parts.hint.disabled = !asked || kind === "bet";
+    const [least, most] = asked?.request.doubleLimits ?? [0, 0];
+    setRange(parts.added, least, most, most);
+    parts.doubling.hidden = least === most;
     const legal = kind === "insurance" ? ["insure", "decline"] : (asked?.request.legal ?? []);
     for (const button of this.buttons) {
       button.disabled = !legal.includes(button.dataset.move);
@@ -158,7 +153,7 @@ export class Controls {
     const { amount } = this.parts;
     const [least, most] = [Number(amount.min), Number(amount.max)];
     const step = least * 4 > most && least % 5 === 0 ? least / 5 : least;
-    offer(amount, least, most, (amount.valueAsNumber || least) + direction * step);
+    setRange(amount, least, most, (amount.valueAsNumber || least) + direction * step);
   }
 
   #press(event) {
@@ -192,12 +187,6 @@ export class Controls {
   }
 }
 
-function offer(input, min, max, value) {
+function setRange(input, min, max, value) {
   Object.assign(input, { min, max, value: Math.max(min, Math.min(max, value)) });
-}
-
-function cardsAndMoves({ playerHand, legal = ["yes", "no"] }) {
-  if (!playerHand) return "";
-  const moves = legal.join(", ").replace("_", " ");
-  return ` You hold the ${playerHand.cards.map(wireCardName).join(", the ")}. Choose: ${moves}.`;
 }

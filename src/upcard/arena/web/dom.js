@@ -36,6 +36,12 @@ export function write(node, text) {
   return true;
 }
 
+/** Write a name that may need two lines, so that it breaks after an underscore. */
+export function writeName(node, name) {
+  if (!write(node, name)) return;
+  node.replaceChildren(...name.split(/(?<=_)/).flatMap((word) => [word, el("wbr")]));
+}
+
 /** Set custom properties: `{ seats: 5 }` is `--seats: 5`. */
 export function setVariables(node, variables) {
   for (const [name, value] of Object.entries(variables)) node.style.setProperty(`--${name}`, value);

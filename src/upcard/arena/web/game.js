@@ -24,7 +24,7 @@ export class Game {
   show({ tableId, pictures, closed, lobby, me }) {
     const { parts } = this;
     const picture = pictures.get(tableId);
-    parts.closed.hidden = !closed.has(tableId);
+    parts.closed.hidden = !closed;
     parts.stage.hidden = !picture;
     write(parts.title, picture?.title ?? "");
     write(parts.round, picture?.round ? `Round ${number(picture.round)}` : "");

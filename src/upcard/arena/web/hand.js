@@ -15,12 +15,15 @@ export class Hand {
   show(hand, moves) {
     const { parts } = this;
     this.#lay(hand.hole ? [...hand.cards, null] : hand.cards, moves);
-    write(parts.total, hand.cards.length ? total(hand.total, hand.soft) : "");
     if (write(parts.stake, hand.stake ? number(hand.stake) : "")) {
       parts.chips.replaceChildren(drawChips(hand.stake));
       moves.appear(parts.chips);
     }
     const state = hand.outcome ?? (hand.bust ? "bust" : hand.blackjack ? "blackjack" : null);
+    write(
+      parts.total,
+      hand.cards.length ? total(hand.total, hand.soft && state !== "blackjack") : "",
+    );
     this.root.dataset.state = state ?? "";
     const said = write(parts.word, capital(state ?? hand.move ?? ""));
     if (write(parts.net, hand.net ? signed(hand.net) : "") || said) moves.appear(parts.label);

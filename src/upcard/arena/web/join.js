@@ -1,6 +1,6 @@
 // How to join: the addresses, and the commands that take someone from nothing to a bot at a table.
 
-import { stamp, write } from "./dom.js";
+import { el, stamp, write } from "./dom.js";
 
 const LOOPBACK = /^(127\.|localhost$|::1$)/;
 
@@ -24,9 +24,19 @@ export class Join {
     const bracketed = host.includes(":") ? `[${host}]` : host;
     write(parts.bots, `${bracketed}:${port}`);
     write(parts.page, `http://${bracketed}:${webPort}`);
-    write(parts.new, `upcard bot new mybot --language ${language}`);
-    write(parts.check, `upcard bot check ${bot}`);
-    write(parts.run, `upcard bot run ${bot} --host ${host} --port ${port}`);
+    command(parts.new, `upcard bot new mybot --language ${language}`);
+    command(parts.check, `upcard bot check ${bot}`);
+    command(parts.run, `upcard bot run ${bot} --host ${host} --port ${port}`);
     parts.loopback.hidden = !LOOPBACK.test(host);
   }
+}
+
+/** A command that is too long for its line breaks before an option, never inside one. */
+function command(code, text) {
+  code.replaceChildren(
+    ...text
+      .split(/ (?=--)/)
+      .flatMap((part) => [" ", el("span", part)])
+      .slice(1),
+  );
 }

@@ -2,24 +2,36 @@
 
 import { Views, el, setVariables, stamp, write } from "./dom.js";
 import { placeOf, slide, wantsMotion } from "./motion.js";
-import { number, signed } from "./text.js";
+import { counted, number, signed } from "./text.js";
+import { throttled } from "./throttle.js";
 
-const STATUS = { away: "away", unfinished: "unfinished" };
+const HOLD = 1500; // milliseconds; a board that is reordered more often cannot be read
+const TICK_ROOM = 3.2; // ems of the axis for each of its figures
 
 export class Leaderboard {
   constructor(parent) {
     this.parts = stamp("leaderboard");
     parent.append(this.parts.root);
-    this.rows = new Views(this.parts.rows, () => stamp("leader"), (leader) => leader.name);
+    this.rows = new Views(
+      this.parts.rows,
+      () => stamp("leader"),
+      (leader) => leader.name,
+    );
     this.ticks = new Views(this.parts.axis, () => ({ root: el("span") }));
   }
 
   /** `rounds` is how many each must play, in a contest; `me` is this browser's player. */
-  show(leaders, { rounds = null, me = null } = {}) {
+  show = throttled(
+    (leaders, options) => this.#draw(leaders, options),
+    () => (this.rows.size ? HOLD : 0),
+  );
+
+  #draw(leaders, { rounds = null, me = null }) {
     const { parts } = this;
-    const axis = axisFor(leaders);
     parts.root.classList.toggle("empty", !leaders.length);
     parts.root.classList.toggle("racing", rounds !== null);
+    const ems = parts.axis.clientWidth / parseFloat(getComputedStyle(parts.axis).fontSize);
+    const axis = axisFor(leaders, Math.max(2, ems / TICK_ROOM));
     setVariables(parts.root, { rows: leaders.length, zero: axis.place(0) });
     this.ticks.match(axis.ticks, ({ root }, tick) => {
       write(root, signed(tick, axis.places));
@@ -52,16 +64,17 @@ function showRow(row, leader, axis, rounds) {
   root.classList.toggle("vague", low === null);
   root.classList.toggle("cut-low", low !== null && axis.place(low) === 0);
   root.classList.toggle("cut-high", high !== null && axis.place(high) === 1);
-  write(row.rank, leader.status === "unfinished" ? "–" : leader.rank);
-  write(row.tie, leader.tied ? ", too close to tell from the row above" : "");
+  write(row.tie, leader.tied ? ", tied" : "");
   write(row.name, leader.name);
-  write(row.tag, STATUS[leader.status] ?? (leader.kind === "bot" ? "" : leader.kind));
-  write(row.note, leader.note);
+  const unfinished = leader.status === "unfinished";
+  write(row.rank, unfinished ? "–" : leader.rank);
+  write(row.tag, tagFor(leader));
+  write(row.note, unfinished ? leader.note : "");
   write(row.skill, scored ? figure(adjusted) : "");
-  write(row.luck, scored ? figure(leader.raw - adjusted) : "");
+  write(row.luck, scored ? figure(leader.raw - adjusted, 1) : "");
   write(row.rounds, number(leader.rounds));
   write(row.interval, low === null ? "not known yet" : `${figure(low)} to ${figure(high)}`);
-  root.title = leader.note || `${leader.name}: ${number(leader.chips)} chips`;
+  root.title = `${leader.name} has ${counted(leader.chips, "chip")}. ${leader.note}`;
   setVariables(root, {
     low: axis.place(low ?? adjusted),
     mean: axis.place(adjusted),
@@ -70,18 +83,26 @@ function showRow(row, leader, axis, rounds) {
   });
 }
 
-/** Chips a round, in about four digits. */
-export const figure = (value) => signed(value, Math.abs(value) < 100 ? 2 : 0);
+function tagFor({ status, note, kind }) {
+  if (status === "away" || status === "unfinished") return status;
+  return note || (kind === "person" ? kind : "");
+}
+
+/** Chips a round, in few enough digits for a column. */
+export const figure = (value, places = 2) =>
+  signed(value, Math.abs(value) < 10 ** (4 - places) ? places : 0);
 
 /** An axis in round steps that holds zero and the results, but not a newcomer's wild interval. */
-function axisFor(leaders) {
+function axisFor(leaders, steps) {
   const known = leaders.filter((leader) => leader.low !== null && leader.status !== "unfinished");
   const means = (known.length ? known : leaders).map((leader) => leader.adjusted);
   const reaches = known.map((leader) => (leader.high - leader.low) / 2).sort((a, b) => a - b);
   const margin = (reaches[Math.floor(reaches.length / 2)] ?? 1) * 1.3 || 1;
   const [least, most] = [Math.min(0, ...means) - margin, Math.max(0, ...means) + margin];
-  const power = 10 ** Math.floor(Math.log10((most - least) / 4));
-  const step = [1, 2, 5, 10].map((times) => times * power).find((size) => size * 4 >= most - least);
+  const power = 10 ** Math.floor(Math.log10((most - least) / steps));
+  const step = [1, 2, 5, 10, 20]
+    .map((times) => times * power)
+    .find((size) => size * steps >= most - least);
   const ticks = [];
   for (let n = Math.ceil(least / step); n * step <= most; n++) ticks.push(n * step);
   return {

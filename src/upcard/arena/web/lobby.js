@@ -1,6 +1,5 @@
 // The open arena's front page: live miniature tables, how to join, and the leaderboard.
 
-import { drawCard } from "./cards.js";
 import { Views, byId, partsOf, stamp, write } from "./dom.js";
 import { Join } from "./join.js";
 import { Leaderboard } from "./leaderboard.js";
@@ -15,8 +14,11 @@ export class Lobby {
     this.root = parts.root;
     this.join = new Join(parts.join);
     this.leaderboard = new Leaderboard(parts.leaders);
-    this.tiles = new Views(parts.tiles, (listing) => this.#tile(listing), (listing) => listing.id);
-    parts.fan.append(...["JC", "QH", "KS", "AD"].map(drawCard));
+    this.tiles = new Views(
+      parts.tiles,
+      (listing) => this.#tile(listing),
+      (listing) => listing.id,
+    );
   }
 
   greet(arena) {
@@ -35,9 +37,7 @@ export class Lobby {
     const listings = lobby.tables.slice(0, MOST_SHOWN);
     const unshown = lobby.tableCount - listings.length;
     const census = `${counted(lobby.playerCount, "player")} at ${counted(lobby.tableCount, "table")}`;
-    write(parts.census, !listings.length ? "" : census + (unshown ? `, ${number(unshown)} not shown` : ""));
-    parts.vacant.hidden = listings.length > 0;
-    parts.tiles.hidden = !listings.length;
+    write(parts.census, unshown ? `${census}, ${number(unshown)} not shown` : census);
     parts.tiles.dataset.count = listings.length;
     this.tiles.match(listings, (tile, listing) => {
       const players = listing.seats.filter((seat) => seat.kind !== "house");

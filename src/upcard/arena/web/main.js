@@ -9,17 +9,19 @@ import { browser } from "./memory.js";
 import { Player } from "./player.js";
 import { Socket } from "./socket.js";
 import { capital, counted, limits } from "./text.js";
+import { throttled } from "./throttle.js";
 
 const FRAME = 40; // the fewest milliseconds between drawings
 const FULL_SPEED_FRAME = 250; // where tables change faster than anyone could follow
+const LINGER = 8000; // on a table that has closed
 
 const state = {
   arena: null,
   lobby: null,
   contest: null,
   pictures: new Map(), // by table id
-  closed: new Set(),
   tableId: null, // of the table that the address names
+  closed: false, // that table is no more
   me: null,
 };
 const header = partsOf(byId("header"));
@@ -30,11 +32,12 @@ const views = {
   game: new Game(),
   contest: new Contest((secret) => live.send("start", { secret })),
 };
+const redraw = throttled(draw, () =>
+  state.arena?.pace === 0 && !player.playing ? FULL_SPEED_FRAME : FRAME,
+);
 const player = new Player({ changed: redraw, say, goTo });
 let online = false;
 let watching = null;
-let drawing = null;
-let drawnAt = 0;
 
 followAddress();
 await loadArt();
@@ -45,12 +48,13 @@ const live = new Socket("/live", {
   contest: (contest) => update({ contest }),
   table(picture) {
     state.pictures.set(picture.id, picture);
-    state.closed.delete(picture.id);
     redraw();
   },
   table_closed({ id }) {
     state.pictures.delete(id);
-    if (id === state.tableId) state.closed.add(id);
+    if (id === state.tableId) state.closed = true;
+    // Nobody may be there to click on, if this is a projector.
+    setTimeout(() => state.closed && id === state.tableId && location.replace("#/"), LINGER);
     redraw();
   },
   refused: ({ message }) => (state.contest ? views.contest.refuse(message) : say(message)),
@@ -66,7 +70,7 @@ notice.dismiss.onclick = () => say("");
 sitting.cancel.onclick = () => sitting.root.close();
 sitting.form.onsubmit = () => {
   say("");
-  player.sit(sitting.name.value, state.closed.has(state.tableId) ? null : state.tableId);
+  player.sit(sitting.name.value, state.tableId);
 };
 for (const button of document.querySelectorAll("[data-sit]")) {
   button.onclick = () => {
@@ -82,8 +86,7 @@ function followAddress() {
     views.contest.trust(secret);
   }
   const [, tableId = null] = location.hash.match(/^#\/game\/([\w-]+)/) ?? [];
-  state.closed.clear();
-  update({ tableId });
+  update({ tableId, closed: false });
 }
 
 function goTo(tableId) {
@@ -114,16 +117,11 @@ function update(changes) {
   redraw();
 }
 
-function redraw() {
-  const frame = state.arena?.pace === 0 && !player.playing ? FULL_SPEED_FRAME : FRAME;
-  drawing ??= setTimeout(draw, drawnAt + frame - performance.now());
-}
-
 function draw() {
-  [drawing, drawnAt] = [null, performance.now()];
   const { arena, contest, tableId } = state;
   // A contest's server exits when it is over, and its podium should not look broken for that.
-  const status = contest?.phase === "over" ? "Final" : online ? "Live" : arena ? "Reconnecting…" : "Connecting…";
+  const status =
+    contest?.phase === "over" ? "Final" : online ? "Live" : arena ? "Reconnecting…" : "Connecting…";
   write(header.status, status);
   document.body.classList.toggle("offline", status.endsWith("…"));
   if (!arena) return;

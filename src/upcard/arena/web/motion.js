@@ -48,7 +48,10 @@ export function sweep(cards, layer, tray, duration) {
     Object.assign(copy.style, { left: `${left}px`, top: `${top}px`, width: `${width}px` });
     layer.append(copy);
     const gone = { transform: `${towards(box, tray)} scale(.5)`, opacity: 0 };
-    const flight = copy.animate([{ opacity: 1, offset: 0.6 }, gone], { duration, easing: "ease-in" });
+    const flight = copy.animate([{ opacity: 1, offset: 0.6 }, gone], {
+      duration,
+      easing: "ease-in",
+    });
     flight.onfinish = flight.oncancel = () => copy.remove();
   }
 }

@@ -3,7 +3,10 @@
 import { Controls } from "./controls.js";
 import { browser, tab } from "./memory.js";
 import { Socket } from "./socket.js";
-import { counted, total } from "./text.js";
+import { resultOf } from "./talk.js";
+
+// A browser does not say why a socket was refused, but this is the arena's only reason.
+const NO_SEAT = "No seat was given. Open this page by the address under “Join in”, and try again.";
 
 export class Player {
   name = null;
@@ -47,14 +50,20 @@ export class Player {
   #handlers() {
     const { controls, page } = this;
     const remember = () => tab.set("seat", { name: this.name, tableId: this.tableId });
+    let welcomed = false;
     return {
       opened: () => {
         const token = browser.get(tokenKey(this.name)) ?? undefined;
         const tableId = this.tableId ?? undefined;
         this.#socket.send("hello", { name: this.name, token, features: ["insurance"], tableId });
       },
-      dropped: () => controls.wait("Your chips are safe. Reconnecting…"),
+      dropped: () => {
+        if (welcomed) return controls.wait("The connection dropped. Coming back to your seat…");
+        this.leave();
+        page.say(NO_SEAT);
+      },
       welcome: (welcome) => {
+        welcomed = true;
         this.name = welcome.name;
         browser.set("name", welcome.name);
         browser.set(tokenKey(welcome.name), welcome.token);
@@ -69,7 +78,7 @@ export class Player {
       request_bet: (request) => controls.ask("bet", request),
       request_action: (request) => controls.ask("action", request),
       request_insurance: (request) => controls.ask("insurance", request),
-      round_result: (result) => controls.settle(describe(result), result.money),
+      round_result: (result) => controls.settle(resultOf(result), result.money),
       hint: (hint) => controls.hint(hint),
       verdict: (verdict) => controls.judge(verdict),
       refused: (refusal) => controls.refuse(refusal),
@@ -84,13 +93,3 @@ export class Player {
 }
 
 const tokenKey = (name) => `token.${name.toLowerCase()}`;
-
-function describe({ hands, dealerValue, net }) {
-  const chips = counted(Math.abs(net), "chip");
-  const upshot = net > 0 ? `You won ${chips}` : net < 0 ? `You lost ${chips}` : "You broke even";
-  const stories = hands.map(({ outcome, value }) => {
-    const told = { blackjack: "blackjack", bust: `bust with ${value}`, surrender: "surrendered" };
-    return told[outcome] ?? `${total(value)} against ${dealerValue}`;
-  });
-  return `${upshot}: ${stories.join(", ")}.`;
-}

@@ -1,6 +1,6 @@
 // The best three. Bots that cannot be told apart stand at the same height.
 
-import { Views, setVariables, stamp, write } from "./dom.js";
+import { Views, setVariables, stamp, write, writeName } from "./dom.js";
 import { figure } from "./leaderboard.js";
 import { number } from "./text.js";
 
@@ -8,7 +8,11 @@ const STEPS = 3;
 
 export class Podium {
   constructor(parent) {
-    this.steps = new Views(parent, () => stamp("step"), (leader) => leader.name);
+    this.steps = new Views(
+      parent,
+      () => stamp("step"),
+      (leader) => leader.name,
+    );
   }
 
   show(leaders) {
@@ -19,7 +23,7 @@ export class Podium {
       const { adjusted, low, high } = leader;
       step.root.dataset.level = level + 1;
       setVariables(step.root, { letters: leader.name.length });
-      write(step.name, leader.name);
+      writeName(step.name, leader.name);
       write(step.skill, figure(adjusted));
       write(step.margin, low === null ? "" : `± ${number((high - low) / 2, 2)}`);
       write(step.rank, leader.rank);

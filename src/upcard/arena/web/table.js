@@ -1,6 +1,6 @@
 // A table, drawn from whole snapshots. What moves is worked out from what has changed.
 
-import { Views, setVariables, stamp, write } from "./dom.js";
+import { Views, setVariables, stamp, write, writeName } from "./dom.js";
 import { Hand } from "./hand.js";
 import { deal, flip, placeOf, pop, slide, sweep, wantsMotion } from "./motion.js";
 import { counted, feltLines, number, signed } from "./text.js";
@@ -24,7 +24,11 @@ export class Table {
     write(parts.smallPrint, smallPrint);
     this.dealer = new Hand();
     parts.dealer.append(this.dealer.root);
-    this.seats = new Views(parts.seats, () => new Seat(), (seat) => seat.seat);
+    this.seats = new Views(
+      parts.seats,
+      () => new Seat(),
+      (seat) => seat.seat,
+    );
   }
 
   /** `me` is the name of the person at this browser, if they are playing. */
@@ -35,18 +39,21 @@ export class Table {
     if (cleared) moves.clear();
     this.#last = picture;
 
-    setVariables(this.root, { seats: picture.seats.length });
     this.root.classList.toggle("solo", picture.seats.length === 1);
-    this.root.classList.toggle("with-me", picture.seats.some((seat) => seat.name === me));
+    this.root.classList.toggle(
+      "with-me",
+      picture.seats.some((seat) => seat.name === me),
+    );
     setVariables(parts.shoe, { left: picture.unseen / (this.arena.rules.decks * DECK) });
     write(parts.unseen, picture.shuffled ? "Shuffled" : `${number(picture.unseen)} unseen`);
     parts.shoe.classList.toggle("shuffled", picture.shuffled);
     write(parts.call, picture.phase === "betting" ? "Place your bets" : "");
     const peeked = picture.dealer.peeked && picture.dealer.hole;
     this.dealer.show({ ...picture.dealer, move: peeked ? "peeked" : null }, moves);
+    const places = placesFor(picture.seats);
     this.seats.match(picture.seats, (view, seat, index) => {
       const turn = picture.turn?.[0] === seat.seat ? picture.turn[1] : null;
-      view.place(index, picture.seats.length);
+      view.place(places[index]);
       view.show(seat, turn, seat.name === me, moves);
     });
     moves.play();
@@ -54,7 +61,8 @@ export class Table {
 
   /** How long a motion may take: none on first sight. A table with a person is never fast. */
   #duration({ id, seats }) {
-    const watchable = this.arena.pace >= FASTEST_PACE || seats.some((seat) => seat.kind === "person");
+    const watchable =
+      this.arena.pace >= FASTEST_PACE || seats.some((seat) => seat.kind === "person");
     return this.#last?.id === id && watchable && wantsMotion() ? MOTION : 0;
   }
 }
@@ -66,21 +74,21 @@ class Seat {
     this.hands = new Views(this.parts.hands, () => new Hand());
   }
 
-  /** Seats run from left to right along the rail, which is half an ellipse. */
-  place(index, seats) {
-    const across = (index - (seats - 1) / 2) * Math.min(0.94 / seats, 0.3);
-    setVariables(this.root, { across, down: Math.sqrt(1 - (2 * across) ** 2) });
+  /** Lie at `across` the table, where 0 is its middle, on a rail that curves away at each end. */
+  place({ across, share }) {
+    const bend = Math.max(0, Math.abs(across) - 0.1) / 0.4;
+    setVariables(this.root, { across, share, up: 1 - Math.sqrt(1 - bend ** 2) });
   }
 
   show(seat, turn, mine, moves) {
     const { parts, root } = this;
     root.dataset.kind = seat.kind;
-    root.dataset.hands = seat.hands.length;
+    root.classList.toggle("split", seat.hands.length > 1);
     root.classList.toggle("turn", turn !== null);
     root.classList.toggle("mine", mine);
     root.setAttribute("aria-label", `${seat.name}, ${counted(seat.chips, "chip")}`);
     setVariables(root, { hands: seat.hands.length || 1, letters: seat.name.length });
-    write(parts.name, seat.name);
+    writeName(parts.name, seat.name);
     write(parts.kind, mine ? "you" : seat.kind);
     write(parts.chips, number(seat.chips));
     write(parts.insurance, insurance(seat));
@@ -90,6 +98,18 @@ class Seat {
       view.show(hand, moves);
     });
   }
+}
+
+/** Seats share the rail from left to right, and one that has split takes more of it. */
+function placesFor(seats) {
+  const needs = seats.map((seat) => (seat.hands.length > 1 ? 1.6 : 1));
+  const whole = needs.reduce((sum, need) => sum + need, 0);
+  const unit = Math.min(0.9 / whole, 0.4);
+  let edge = (-whole * unit) / 2;
+  return needs.map((need) => {
+    edge += need * unit;
+    return { across: edge - (need * unit) / 2, share: need * unit };
+  });
 }
 
 function insurance({ insurance: cost, insuranceNet: net }) {
@@ -124,7 +144,8 @@ class Moves {
   /** The cards of a seat that splits move from where they lie, not from the shoe. */
   split(seat) {
     if (!this.flying) return;
-    for (const card of seat.querySelectorAll(".card")) this.#lying.set(card.dataset.card, placeOf(card));
+    for (const card of seat.querySelectorAll(".card"))
+      this.#lying.set(card.dataset.card, placeOf(card));
   }
 
   clear() {

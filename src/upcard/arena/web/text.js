@@ -27,11 +27,6 @@ export function cardName(card) {
   return `${RANKS[rank] ?? rank} of ${SUITS[suit]}`;
 }
 
-/** The name of a card of the bot protocol, whose jack is 12. */
-export function wireCardName({ rank, suit }) {
-  return cardName(({ 1: "A", 12: "J", 13: "Q", 14: "K" }[rank] ?? rank) + suit);
-}
-
 export function limits({ min_bet: least, max_bet: most }) {
   return most === null ? `Bets from ${number(least)}` : `Bets ${number(least)} to ${number(most)}`;
 }

@@ -219,7 +219,8 @@ def _by_count(result: "Result") -> list[str]:
         for row in result.by_count
     ]
     heading = f"{'True count':>10}{'Rounds':>10}{'Bet':>7}{'Advantage':>12}"
-    return ["", heading, *lines] if lines else []
+    note = "True counts are rounded down. The first and last rows take in all beyond them."
+    return ["", heading, *lines, "", note] if lines else []
 
 
 def _error(stderr: float, places: int) -> str:

@@ -8,7 +8,7 @@ Two things would multiply the states past that: the count, and a seat's other sp
 kernel keeps those itself, and a *junction* is a state that takes no card but asks about them.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from upcard.game.cards import DECK, Card, card_of
+from upcard.game.errors import UpcardError
 from upcard.game.hands import Hand
 from upcard.game.moves import (
     DOUBLE,
@@ -94,6 +95,8 @@ def build(rules: Rules, chart: Chart, system: System) -> kernel.Automaton:
 
     # The queue grows as new states are found.
     table = np.array([edge(take(card, *given)) for take, *given in queue for card in _CARDS])
+    if max(len(states), len(rows)) > kernel.JUNCTION:
+        raise UpcardError("There are too many indexes to simulate. Keep one or two for each hand.")
     return kernel.Automaton(
         table[:, 0].astype(np.int16),
         table[:, 1].astype(np.int32),
@@ -114,10 +117,11 @@ class _Rounds:
             + (round(kernel.HALVES * (tag * len(DECK) - system.imbalance)) << kernel.RUNNING_SHIFT)
             for card, tag in zip(_CARDS, system.tags, strict=True)
         }
-        # Most steps are reached by many ways.
-        self._decide: Callable[[Hand, _Dealer], Step] = cache(self._decide_afresh)
-        self._plus: Callable[[Hand, Card], Hand] = cache(self._plus_afresh)
-        self._scores: Callable[[Hand], tuple[int, ...]] = cache(self._scores_afresh)
+        # Each of these is asked the same thing many times over.
+        self._decide = cache(self._decide_afresh)
+        self._reveal = cache(self._reveal_afresh)
+        self._scores = cache(self._scores_afresh)
+        self._plus = cache(self._plus_afresh)
 
     def _face_up(self, card: Card, step: Step) -> Step:
         return step[0], step[1] + self._counted[card.value]
@@ -202,7 +206,7 @@ class _Rounds:
         kind = self.kinds.setdefault(scores, len(self.kinds))
         return _Junction(kernel.FINISH, kind << 1 | live, none_live, some_live), 0
 
-    def _reveal(self, dealer: _Dealer, stakes: _Stakes, live: bool, draw: bool) -> Step:
+    def _reveal_afresh(self, dealer: _Dealer, stakes: _Stakes, live: bool, draw: bool) -> Step:
         rules, upcard = self.rules, card_of(dealer.upcard)
         hand = self._plus(self._plus(_NO_CARDS, upcard), card_of(dealer.hole))
         if dealer.insurance:

@@ -13,7 +13,7 @@ from upcard.game.shuffles import derive_seed
 from upcard.sim.extras import require
 from upcard.sim.game import Game
 from upcard.sim.result import Result
-from upcard.text import counted, percent, signed
+from upcard.text import percent, signed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -94,8 +94,7 @@ def _draw_advantage(axes: "Axes", result: Result) -> None:
         error_kw={"elinewidth": 1},
     )
     axes.axhline(0, color=_GREY, linewidth=0.6)
-    rounds = counted(result.rounds, "round")
-    axes.set_title(f"Advantage by true count in {rounds}, with 95% intervals", loc="left")
+    axes.set_title("Advantage by true count, with 95% intervals", loc="left")
     axes.set_ylabel("Win for each unit bet")
     axes.yaxis.set_major_formatter("{x:g}%")
     shown = [row for row in rows if row.count % (len(rows) // 20 + 1) == 0]

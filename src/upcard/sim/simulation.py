@@ -48,6 +48,8 @@ def simulate(
     ``cluster``. ``progress`` is called now and then with the result so far.
     """
     _check("rounds", rounds, 1, MOST_ROUNDS)
+    if threads is not None and cluster is not None:
+        raise UpcardError("Threads are for this machine's cores, so they cannot go with a cluster.")
     if threads is not None:
         _check("threads", threads, 1, MOST_THREADS)
     if seed is None:

@@ -1,0 +1,127 @@
+"""Most run in this process, to load the kernel only once."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from tests.support import refused
+from upcard import Rules, UpcardError
+from upcard.cli.simulate import command
+from upcard.sim import Deviation, System, simulate
+from upcard.solver import chart
+from upcard.solver.drawing import chart_csv
+
+CLASSIC = Rules.preset("classic")
+
+
+def output(line, *more):
+    args = ["--rules", "classic", "--rounds", "200k", "--seed", "1", *line.split(), *map(str, more)]
+    done = CliRunner().invoke(command, args, catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
+def figures(line, *more):
+    return json.loads(output(line, *more, "--json"))
+
+
+def test_it_prints_what_the_library_returns():
+    result, printed = simulate(CLASSIC, 200_000, seed=1), figures("")
+    for name in ("rounds", "ev", "stderr", "sd", "won", "lost", "pushed", "seed"):
+        assert printed[name] == getattr(result, name)
+    assert printed["trip_risk_of_ruin"] == result.risk_of_ruin(100, 10_000)
+    assert (printed["finished"], printed["by_count"]) == (True, [])
+    text = output("")
+    assert f"{result.ev:+.5f} ± {result.stderr:.5f} bets a round" in text
+    assert f"{result.won:.2%} won, {result.lost:.2%} lost, {result.pushed:.2%} pushed" in text
+
+
+def test_a_count_adds_its_figures_and_a_table():
+    text = output("--count hi-lo --bankroll 500")
+    assert re.search(r"N0 +[\d,]+ rounds\nRisk of ruin .* with 500 bets", text)
+    assert re.search(r"\n +\+3 +\d\.\d\d% +4 +[+-]\d\.\d\d% ± \d\.\d\d\n", text)
+    assert output("--ramp --bankroll 500") == text
+
+
+def test_tags_a_ramp_and_indexes_reach_the_simulator(tmp_path):
+    (file := tmp_path / "mine.csv").write_text("hand,upcard,count,play\nhard 16,10,>=1,S\n")
+    tags = (0, 1, 1, 2, 2, 1, 1, 0, 0, -2)
+    plays = [Deviation("hard", "16", 10, "S", 1)]
+    system = System(tags=tags, ramp={2: 1, 6: 5}, low_bet=0, insure_at=4, deviations=plays)
+    line = "--set insurance=true --count 0,1,1,2,2,1,1,0,0,-2 --ramp 0,2:1,6:5 --insure-at 4"
+    expected = simulate(CLASSIC.replace(insurance=True), 200_000, system=system, seed=1)
+    assert figures(line, "--indexes", file)["ev"] == expected.ev
+
+
+def test_an_edited_chart_is_played(tmp_path):
+    file, text = tmp_path / "chart.csv", chart_csv(chart(CLASSIC))
+    file.write_text(text)
+    best = figures("--chart", file)
+    assert best == figures("")
+    file.write_text(re.sub("hard 20.*", "hard 20" + ",h" * 10, text).replace(",", ";"))
+    assert figures("--chart", file)["ev"] < best["ev"] - 0.1
+
+
+@pytest.mark.parametrize("line", ["--rounds 1", "--rounds 2 --ramp 0,90:1"])
+def test_figures_that_cannot_be_known_are_left_out(line):
+    assert not re.search(r"\b(nan|inf)\b", output(line))
+    assert figures(line)["risk_of_ruin"] is None
+
+
+def test_plots_are_drawn(tmp_path):
+    pytest.importorskip("matplotlib")
+    output("--trip 100 --plot", tmp_path / "flat.png")
+    assert (tmp_path / "flat.png").read_bytes().startswith(b"\x89PNG\r\n")
+    output("--trip 100 --count hi-lo --plot", tmp_path / "count.SVG")
+    drawn = (tmp_path / "count.SVG").read_text(encoding="utf-8")
+    assert "Bankroll over 2,000 trips" in drawn
+    assert "Advantage by true count" in drawn
+
+
+@pytest.mark.parametrize(
+    ("line", "module", "extra"),
+    [("--plot x.png", "matplotlib", "plot"), ("--cluster x", "distributed", "cluster")],
+)
+def test_a_missing_extra_gives_its_install_command(monkeypatch, line, module, extra):
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(UpcardError, match=re.escape(f'pip install ".[{extra}]"')):
+        output(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("--plot x.bmp", "must end in .png, .svg or .pdf"),
+        ("--plot nowhere/x.png", "there is no folder nowhere"),
+        ("--insure-at 3", "offer no insurance"),
+        ("--ramp 1,20000", "from 1 to 10,000"),
+        ("--count 1,2", "ten tags"),
+    ],
+)
+def test_bad_options_are_refused_before_a_long_run(line, message):
+    with pytest.raises(UpcardError, match=message):
+        output(f"--rounds 1e13 {line}")
+
+
+def test_a_missing_chart_is_one_plain_message():
+    assert "Cannot read the chart none.csv" in refused("simulate", "--chart", "none.csv")
+
+
+def test_ctrl_c_prints_the_result_so_far():
+    # The real command, which interrupts itself where the bar would first move.
+    program = f"""if True:
+        import contextlib, signal, upcard.cli, upcard.cli._progress as progress
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        interrupt = lambda rounds: signal.raise_signal({signal.SIGINT:d})
+        progress.progress_bar = lambda total: contextlib.nullcontext(interrupt)
+        upcard.cli.main()"""
+    args = ["simulate", "--rules", "classic", "--rounds", "1e13", "--threads", "1", "--json"]
+    done = subprocess.run([sys.executable, "-c", program, *args], capture_output=True, text=True)
+    printed = json.loads(done.stdout)
+    assert (done.returncode, printed["finished"], printed["rounds"]) == (130, False, 20_000_000)
+    assert "Stopped early" in done.stderr

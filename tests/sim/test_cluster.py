@@ -1,0 +1,71 @@
+"""Against a real Dask scheduler and worker processes, on this machine alone."""
+
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from tests.support import run_json
+from upcard import Rules, UpcardError
+from upcard.sim import System, simulate
+from upcard.sim import cluster as ours
+
+distributed = pytest.importorskip("distributed")
+
+ON_LOOPBACK = {
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",  # where its health page goes; the dashboard is off
+    "scheduler_kwargs": {"dashboard": False},
+    "threads_per_worker": 1,
+}
+
+
+def with_a_busy_worker_killed(cluster, job):
+    """Run a job, and kill the first worker to be given a chunk of it."""
+    pids = {nanny.worker_address: nanny.pid for nanny in cluster.workers.values()}
+    with ThreadPoolExecutor(1) as pool:
+        answer = pool.submit(job)
+        while not (busy := [w for w in list(cluster.scheduler.workers.values()) if w.processing]):
+            assert not answer.done(), answer.result()
+            time.sleep(0.01)
+        psutil.Process(pids[busy[0].address]).kill()
+        return answer.result()
+
+
+def test_simulations_and_matches_give_the_same_answer_though_a_worker_is_killed(tmp_path):
+    def simulation(**where):
+        return simulate(Rules(), 19_000_000, system=System(), seed=1, **where)
+
+    def match(*where):
+        return run_json("match", "dealer", "--rounds", 10_100, "--seed", 1, *where)["bots"]
+
+    with distributed.LocalCluster(n_workers=2, local_directory=tmp_path, **ON_LOOPBACK) as cluster:
+        address = cluster.scheduler_address
+        there = with_a_busy_worker_killed(cluster, lambda: simulation(cluster=address))
+        assert there == simulation(threads=2)
+
+        cluster.wait_for_workers(2)  # the killed one is replaced
+        assert with_a_busy_worker_killed(cluster, lambda: match("--cluster", address)) == match()
+
+        with pytest.raises(ValueError, match="invalid literal"):
+            list(ours.run_on_cluster(address, int, ["1", "one"]))
+
+
+def test_a_scheduler_without_workers_is_reported(monkeypatch):
+    monkeypatch.setattr(ours, "WORKER_SECONDS", 0.2)
+    with (
+        distributed.LocalCluster(n_workers=0, **ON_LOOPBACK) as cluster,
+        pytest.raises(UpcardError, match="Start some with 'dask worker tcp"),
+    ):
+        list(ours.run_on_cluster(cluster.scheduler_address, abs, [1]))
+
+
+@pytest.mark.parametrize("address", ["tcp://127.0.0.1:{}", "pigeon://127.0.0.1:{}"])
+def test_an_address_without_a_scheduler_is_reported(monkeypatch, address):
+    monkeypatch.setattr(ours, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:  # it holds the port, and does not listen
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(UpcardError, match="No Dask scheduler answers"):
+            list(ours.run_on_cluster(address.format(deaf.getsockname()[1]), abs, [1]))

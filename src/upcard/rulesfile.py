@@ -81,11 +81,24 @@ def rules_as_toml(rules: Rules) -> str:
 
 def preset_name(rules: Rules) -> str | None:
     """The preset that these rules are, whatever chips they start with."""
-    return next(
-        (
-            name
-            for name, preset in PRESETS.items()
-            if preset.as_dict() | {"chips": rules.chips} == rules.as_dict()
-        ),
-        None,
-    )
+    same = (name for name, preset in PRESETS.items() if _changes(rules, preset).keys() <= {"chips"})
+    return next(same, None)
+
+
+def rules_name(rules: Rules) -> str:
+    """The nearest preset and how these rules differ from it, as in ``vegas, decks=2``."""
+    nearest = min(PRESETS, key=lambda name: len(_changes(rules, PRESETS[name])))
+    changes = _changes(rules, PRESETS[nearest])
+    return ", ".join([nearest, *(f"{key}={as_typed(value)}" for key, value in changes.items())])
+
+
+def rules_key(rules: Rules, without: tuple[str, ...] = ()) -> str:
+    """For a store: what differs from the defaults, so that a new rule will change no key."""
+    import json
+
+    changes = _changes(rules, Rules())
+    return json.dumps({k: v for k, v in changes.items() if k not in without}, sort_keys=True)
+
+
+def _changes(rules: Rules, usual: Rules) -> dict[str, Any]:
+    return {key: value for key, value in rules.as_dict().items() if value != getattr(usual, key)}

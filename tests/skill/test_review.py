@@ -54,7 +54,7 @@ def test_it_shows_winnings_luck_and_mistakes_that_replay_finds(file):
     ]
     assert example["cards"].split() in [hand["cards"] for hand in round["seats"][0]["hands"]]
     text = invoke("review", file).stdout
-    assert "timid: 600 rounds, average bet 10.0, vegas rules" in text
+    assert "timid: 600 rounds, average bet 10.0, playing vegas" in text
     assert f"upcard replay {file} --round {example['round']}" in text
 
 
@@ -62,7 +62,7 @@ def test_rules_are_kept_apart_but_starting_chips_are_not(file):
     for rules in (VEGAS, Rules(decks=2), Rules(chips=500)):
         add(file, "me", played(rules, by_the_chart, 20))
     assert [(p["preset"], p["rounds"]) for p in players(file)] == [("vegas", 40), (None, 20)]
-    assert "vegas rules with decks=2" in invoke("review", file).stdout
+    assert "playing vegas, decks=2" in invoke("review", file).stdout
 
 
 def test_every_seat_of_a_table_is_reviewed_and_names_stay_text(file):

@@ -128,9 +128,9 @@ def test_there_are_no_pairs_to_drill_without_a_split():
 
 def test_a_damaged_store_is_reported_and_kept(home):
     home.mkdir()
-    (home / "progress.db").write_bytes(b"not a database" * 100)
+    (home / "progress.sqlite").write_bytes(b"not a database" * 100)
     assert "not being saved" in typed("drill", keys="hh")
-    assert (home / "progress.db").read_bytes() == b"not a database" * 100
+    assert (home / "progress.sqlite").read_bytes() == b"not a database" * 100
 
 
 def counter(decks, min_bet=10, most=8):

@@ -49,7 +49,7 @@ def test_every_piped_decision_is_judged_in_its_place(home):
     assert right.startswith("[Coach] Hard 16 against 6: right")
     assert "You got 1 of 2 decisions right" in said
     assert "hard 13 against 6: stand, not hit" in said
-    assert not (home / "progress.db").exists()
+    assert not (home / "progress.sqlite").exists()
 
 
 def test_the_coach_cannot_see_the_hole_card():

@@ -212,7 +212,7 @@ def test_a_full_disk_stops_the_game_and_loses_no_earlier_round(history):
         (("--stack", "AS 1H"), "'1H' is not a card"),
         (("--rules", "casual", "--stack", "AS AS"), "AS 2 times"),
         (("--chips", 5), "does not cover min_bet=10"),
-        (("--style", "full"), "needs a terminal"),
+        (("--style", "full"), "needs a Unicode terminal"),
         (("--exact", "--no-coach"), "cannot go with --no-coach"),
     ],
 )

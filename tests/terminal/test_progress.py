@@ -36,7 +36,7 @@ def test_games_at_once_lose_nothing(home):
         assert list(games.map(game, [10, -5, 1])) == [None] * 3
     with Progress.open() as progress:
         assert (progress.bankroll(VEGAS), len(progress.rounds(VEGAS))) == (1300, 150)
-    assert [path.name for path in home.iterdir()] == ["progress.db"]
+    assert [path.name for path in home.iterdir()] == ["progress.sqlite"]
 
 
 def test_a_fresh_start_is_only_for_the_broke():
@@ -100,12 +100,12 @@ def overwritten(path):
 )
 def test_a_store_that_cannot_be_opened_is_reported_and_kept(home, harm, cause):
     Progress.open().close()
-    harm(home / "progress.db")
-    before = (home / "progress.db").read_bytes()
+    harm(home / "progress.sqlite")
+    before = (home / "progress.sqlite").read_bytes()
     with Progress.open() as progress:
-        assert cause in progress.trouble and "progress.db" in progress.trouble
+        assert cause in progress.trouble and "progress.sqlite" in progress.trouble
         assert progress.settle(VEGAS, "a", 10, 10, 0) == 1010
-    assert (home / "progress.db").read_bytes() == before
+    assert (home / "progress.sqlite").read_bytes() == before
 
 
 def test_a_data_folder_that_cannot_be_made(home):
@@ -130,7 +130,7 @@ def test_a_store_that_stops_taking_writes_keeps_what_it_had(pragma, cause):
 
 def test_a_store_damaged_while_it_is_open(home):
     with Progress.open() as progress:
-        with closing(sqlite3.connect(home / "progress.db")) as db:
+        with closing(sqlite3.connect(home / "progress.sqlite")) as db:
             db.execute("DROP TABLE answers")
         assert progress.habits(VEGAS) == []
         assert "no such table" in progress.trouble
@@ -139,7 +139,7 @@ def test_a_store_damaged_while_it_is_open(home):
 def test_a_store_of_version_1_still_opens(home):
     """The sample was written by upcard 1.0. Never write it again: add one for each new version."""
     home.mkdir()
-    shutil.copy(DATA / "progress-v1.sqlite", home / "progress.db")
+    shutil.copy(DATA / "progress-v1.sqlite", home / "progress.sqlite")
     with Progress.open() as progress:
         assert not progress.trouble
         bankrolls = [(b.rules, b.chips) for b in progress.bankrolls()]

@@ -2,9 +2,10 @@ import pytest
 
 from tests.support import refused, run, run_json
 from upcard import Move, Rules
+from upcard.rulesfile import rules_name
 from upcard.solver.strategy import Situation
 from upcard.terminal.progress import Progress
-from upcard.terminal.report import show_progress, table_name
+from upcard.terminal.report import show_progress
 
 
 @pytest.fixture
@@ -55,10 +56,10 @@ def test_nothing_to_show_yet(capsys):
 
 def test_review_refuses_a_damaged_store(home):
     home.mkdir()
-    (home / "progress.db").write_text("my shopping list")
-    assert "progress.db is damaged" in refused("review")
-    assert (home / "progress.db").read_text() == "my shopping list"
+    (home / "progress.sqlite").write_text("my shopping list")
+    assert "progress.sqlite is damaged" in refused("review")
+    assert (home / "progress.sqlite").read_text() == "my shopping list"
 
 
 def test_rules_are_named_by_the_nearest_preset():
-    assert table_name(Rules.preset("casual", decks=2)) == "casual, decks=2"
+    assert rules_name(Rules.preset("casual", decks=2)) == "casual, decks=2"

@@ -9,6 +9,7 @@ import msgspec
 from upcard.arena.player import Player
 from upcard.database import StoreError, connect, explained
 from upcard.game.rules import Rules
+from upcard.rulesfile import rules_key
 from upcard.skill.score import Score
 
 _MIGRATIONS = [
@@ -29,10 +30,7 @@ class Accounts:
     """Reads are single look-ups. Writes go to a thread, so that no table waits on the disk."""
 
     def __init__(self, path: Path, rules: Rules) -> None:
-        self._path, self._chips = path, rules.chips
-        usual = Rules().as_dict()
-        changes = {key: value for key, value in rules.as_dict().items() if value != usual[key]}
-        self._rules = msgspec.json.encode(changes, order="sorted").decode()
+        self._path, self._chips, self._rules = path, rules.chips, rules_key(rules)
         self._writer = connect(path, _MIGRATIONS)
         with explained(path):
             self._writer.execute("PRAGMA journal_mode = WAL")  # readers never wait for the writer

@@ -69,7 +69,7 @@ def command(
     style = style or ("full" if talk.can_draw_screens else "plain")
     if style == "full" and not talk.can_draw_screens:
         raise UpcardError(
-            "The full-screen table needs a terminal. Use --style cards or --style plain here."
+            "The full-screen table needs a Unicode terminal. Use --style cards or --style plain."
         )
     if exact and coach is False:
         raise UpcardError("--exact is a way of coaching, so it cannot go with --no-coach.")

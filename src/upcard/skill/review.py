@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from upcard import solver
-from upcard.game.rules import PRESETS, Rules
+from upcard.game.rules import Rules
 from upcard.history.reader import Replayed
-from upcard.rulesfile import preset_name
+from upcard.rulesfile import preset_name, rules_name
 from upcard.skill.luck import luck
 from upcard.skill.mistakes import Mistakes
 from upcard.skill.score import Score
@@ -85,7 +85,7 @@ class Review:
         from rich.text import Text
 
         for players in self._by_rules():
-            rules = _rules_in_words(players[0].rules)
+            rules = f"playing {rules_name(players[0].rules)}"
             if len(players) > 1:
                 shown = f", the best {_RANKED}" * (len(players) > _RANKED)
                 yield Text(f"{len(players):,} players, {rules}{shown}", "bold")
@@ -136,15 +136,3 @@ def _game(rules: Rules) -> Rules:
 
 def _alike(name: str, typed: str) -> bool:
     return name.casefold() == typed.strip().casefold()
-
-
-def _rules_in_words(rules: Rules) -> str:
-    """The nearest preset, and how these rules differ from it."""
-
-    def changes(preset: str) -> list[str]:
-        usual = PRESETS[preset].as_dict() | {"chips": rules.chips}
-        return [f"{k}={v}".lower() for k, v in rules.as_dict().items() if v != usual[k]]
-
-    nearest = min(PRESETS, key=lambda preset: len(changes(preset)))
-    different = ", ".join(changes(nearest))
-    return f"{nearest} rules with {different}" if different else f"{nearest} rules"

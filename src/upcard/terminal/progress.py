@@ -20,6 +20,7 @@ from upcard.files import data_folder
 from upcard.game.errors import UpcardError
 from upcard.game.moves import Move
 from upcard.game.rules import Rules
+from upcard.rulesfile import rules_key
 from upcard.solver.strategy import Situation
 
 T = TypeVar("T")
@@ -28,7 +29,7 @@ MASTERED = 3  #: right answers in a row
 
 _MIGRATIONS = (
     (
-        # ``rules`` and ``strategy`` are JSON: see _key.
+        # ``rules`` and ``strategy`` are JSON: see rules_key.
         """CREATE TABLE tables (
             id INTEGER PRIMARY KEY, rules TEXT NOT NULL UNIQUE, strategy TEXT NOT NULL,
             chips INTEGER NOT NULL, fresh_starts INTEGER NOT NULL, last_used REAL NOT NULL)""",
@@ -104,7 +105,7 @@ class Progress:
     def open(cls) -> Self:
         """The user's store, or, if it cannot be used, one in memory with ``trouble`` set."""
         try:
-            return cls(data_folder() / "progress.db")
+            return cls(data_folder() / "progress.sqlite")
         except UpcardError as error:
             return cls(trouble=str(error))
 
@@ -179,7 +180,7 @@ class Progress:
         for kind, hand, upcard, right, cost in self._rows(
             f"SELECT kind, hand, upcard, correct, cost FROM answers WHERE {_SAME_STRATEGY}"
             " AND kind != 'insurance' ORDER BY id",
-            _key(rules, _NOT_STRATEGY),
+            rules_key(rules, _NOT_STRATEGY),
         ):
             record = records.setdefault(Situation(kind, hand, upcard), Record())
             record.asked += 1
@@ -194,7 +195,7 @@ class Progress:
             "SELECT kind, hand, upcard, played, best, count(*), sum(cost * stake) AS chips"
             f" FROM answers WHERE NOT correct AND stake AND {_SAME_STRATEGY}"
             " GROUP BY kind, hand, upcard, played, best ORDER BY chips DESC LIMIT ?",
-            _key(rules, _NOT_STRATEGY),
+            rules_key(rules, _NOT_STRATEGY),
             most,
         )
         return [
@@ -232,7 +233,7 @@ class Progress:
         return self._rows(
             "SELECT shoe, net, luck FROM rounds"
             " WHERE table_id = (SELECT id FROM tables WHERE rules = ?) ORDER BY id",
-            _key(rules),
+            rules_key(rules),
         )
 
     def _rows(self, query: str, *values: object) -> list[Any]:
@@ -246,12 +247,12 @@ class Progress:
         """Make a change to the row of these rules, in one transaction."""
 
         def commit() -> T:
-            key, db = _key(rules), self._db
+            key, db = rules_key(rules), self._db
             with db:
                 db.execute(
                     "INSERT INTO tables VALUES (NULL, ?, ?, ?, 0, ?)"
                     " ON CONFLICT (rules) DO UPDATE SET last_used = excluded.last_used",
-                    (key, _key(rules, _NOT_STRATEGY), rules.chips, time.time()),
+                    (key, rules_key(rules, _NOT_STRATEGY), rules.chips, time.time()),
                 )
                 (table,) = db.execute("SELECT id FROM tables WHERE rules = ?", (key,)).fetchone()
                 return change(table)
@@ -281,10 +282,3 @@ def _copy(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
     with suppress(sqlite3.Error):
         source.execute("PRAGMA busy_timeout = 0")
         source.backup(target, progress=give_up)
-
-
-def _key(rules: Rules, without: tuple[str, ...] = ()) -> str:
-    """Rules as they differ from the defaults, so that a release with a new rule keeps the key."""
-    usual = Rules().as_dict()
-    changes = {k: v for k, v in rules.as_dict().items() if v != usual[k] and k not in without}
-    return json.dumps(changes, sort_keys=True)

@@ -10,7 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from upcard.database import StoreError
-from upcard.game.rules import PRESETS, Rules
+from upcard.game.rules import Rules
+from upcard.rulesfile import rules_name
 from upcard.skill.score import Score
 from upcard.solver.drawing import HEADINGS, Line, sections
 from upcard.solver.strategy import Chart, Situation
@@ -64,7 +65,7 @@ def progress_json() -> dict[str, Any]:
         "version": 1,
         "bankrolls": [
             {
-                "name": table_name(bankroll.rules),
+                "name": rules_name(bankroll.rules),
                 "rules": bankroll.rules.as_dict(),
                 "chips": bankroll.chips,
                 "fresh_starts": bankroll.fresh_starts,
@@ -103,7 +104,7 @@ def show_progress() -> None:
 
 
 def _parts(report: Report, ascii_only: bool) -> Iterator[tuple[str, RenderableType]]:
-    name = table_name(report.rules)
+    name = rules_name(report.rules)
     if report.bankrolls:
         yield "Bankroll, and skill apart from luck", _bankrolls(report.bankrolls)
     if report.accuracy:
@@ -114,17 +115,6 @@ def _parts(report: Report, ascii_only: bool) -> Iterator[tuple[str, RenderableTy
         from upcard.solver import chart
 
         yield f"What you have mastered ({name})", mastery_chart(chart(report.rules), report.records)
-
-
-def table_name(rules: Rules) -> str:
-    """The nearest preset and how these rules differ from it, as in ``vegas, decks=2``."""
-    mine = rules.as_dict()
-    changes = {
-        name: [f"{k}={str(v).lower()}" for k, v in mine.items() if v != getattr(preset, k)]
-        for name, preset in PRESETS.items()
-    }
-    nearest = min(changes, key=lambda name: len(changes[name]))
-    return ", ".join([nearest, *changes[nearest]])
 
 
 def luck_and_skill(score: Score) -> str:
@@ -199,7 +189,7 @@ def _bankrolls(bankrolls: Sequence[tuple[Bankroll, Score]]) -> RenderableType:
         luck, margin = round(score.luck), score.adjusted.margin()
         fresh = f" ({counted(bankroll.fresh_starts, 'fresh start')})" * bool(bankroll.fresh_starts)
         table.add_row(
-            table_name(bankroll.rules) + fresh,
+            rules_name(bankroll.rules) + fresh,
             Text(f"{bankroll.chips:,}", "bold"),
             f"{score.rounds:,}",
             *map(signed, (score.net, luck, score.net - luck)),

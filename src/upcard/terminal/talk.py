@@ -32,9 +32,10 @@ class Talk:
         capable = self._shown and os.environ.get("TERM") != "dumb"
         #: a person is there, so there may be pauses and questions that recorded keys lack
         self.live = self._typed and self._shown
-        self.can_draw_screens = self.live and capable
         self.colour = capable and not os.environ.get("NO_COLOR")
         self.symbols = _can_write("".join(SUIT_SYMBOLS.values()) + "╭┌░")
+        # Textual draws on standard error, and in characters that an old code page lacks.
+        self.can_draw_screens = self.live and capable and self.symbols and _is_terminal(sys.stderr)
 
     @property
     def width(self) -> int:

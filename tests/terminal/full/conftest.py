@@ -5,8 +5,8 @@ import pytest
 
 from upcard import Rules, Table, solver
 from upcard.solver.background import chart_in_background
+from upcard.terminal.coaching import Coaching
 from upcard.terminal.full.app import TableApp
-from upcard.terminal.full.coaching import Coaching
 from upcard.terminal.full.controls import Controls
 from upcard.terminal.full.sitting import Sitting
 from upcard.terminal.progress import Progress

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from tests.support import random_rules
 from upcard import Rules
 from upcard.game.cards import DECK, SUIT_SYMBOLS
+from upcard.terminal.coaching import Coaching
 from upcard.terminal.full import cards, frame
-from upcard.terminal.full.coaching import Coaching
 from upcard.terminal.full.controls import Controls
 from upcard.terminal.full.sitting import Sitting
 from upcard.terminal.progress import Progress

@@ -310,7 +310,7 @@ def test_no_colour(visit, monkeypatch):
 
 def test_a_damaged_store_is_kept_while_the_game_goes_on(visit, next_cards, home):
     home.mkdir()
-    (home / "progress.db").write_bytes(b"not a database" * 100)
+    (home / "progress.sqlite").write_bytes(b"not a database" * 100)
     next_cards("AS 9H KD 7C")
 
     @visit()
@@ -319,7 +319,7 @@ def test_a_damaged_store_is_kept_while_the_game_goes_on(visit, next_cards, home)
         await player.press("enter")
         assert "1,015" in player.screen and "not saved" in player.lines[0]
 
-    assert (home / "progress.db").read_bytes() == b"not a database" * 100
+    assert (home / "progress.sqlite").read_bytes() == b"not a database" * 100
 
 
 def test_the_history_replays(controls_for, tmp_path):

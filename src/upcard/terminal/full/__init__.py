@@ -7,7 +7,8 @@
 from pathlib import Path
 
 from upcard.game.rules import Rules
-from upcard.terminal.full.coaching import Coaching
+from upcard.terminal.coaching import Coaching
+from upcard.terminal.full.app import TableApp
 from upcard.terminal.full.controls import Controls, Count
 from upcard.terminal.full.sitting import Sitting
 from upcard.terminal.progress import Progress
@@ -24,8 +25,6 @@ def play(
     exact: bool = False,
     count: Count = "off",
 ) -> None:
-    from upcard.terminal.full.app import TableApp  # the line games share the coach, not Textual
-
     with Progress.open() as progress:
         sitting = Sitting(rules, progress, seed=seed, stack=stack, chips=chips, history=history)
         controls = Controls(sitting, Coaching(rules, progress, exact), coach, count)

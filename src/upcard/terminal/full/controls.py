@@ -3,7 +3,6 @@
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
-from upcard.game.cards import full_shoe
 from upcard.game.errors import IllegalBet, IllegalMove, either
 from upcard.game.events import Decision, Event
 from upcard.game.moves import (
@@ -18,11 +17,12 @@ from upcard.game.moves import (
 )
 from upcard.sim.counting import running_count, true_count
 from upcard.skill.coach import Hint
+from upcard.terminal.coaching import Coaching, Question
 from upcard.terminal.full.amount import Amount, opening_bet
-from upcard.terminal.full.coaching import Coaching, Question
 from upcard.terminal.full.scene import Scene
 from upcard.terminal.full.sitting import Sitting
 from upcard.terminal.house_rules import bet_range
+from upcard.terminal.spot_checks import SpotChecks
 from upcard.text import counted, signed
 
 Count = Literal["off", "show", "ask"]
@@ -35,7 +35,6 @@ _NEXT_COUNT: dict[Count, tuple[Count, str]] = {
     "show": ("ask", "Keep the count yourself now. You will be asked for it every few rounds."),
     "ask": ("off", "The count is off."),
 }
-_ROUNDS_BETWEEN_COUNTS = (3, 5, 4, 6)  # uneven, so that the question is not seen coming
 _MOVE_KEYS = {move.key: move for move in Move}
 
 
@@ -72,7 +71,7 @@ class Controls:
         self.remark: Remark | None = None
         self.step = Step.BET
         self.finished = False
-        self.counts_asked = self.counts_right = 0
+        self.spot_checks = SpotChecks(sitting.rules)
         self.bet = Amount(0, 0, 0)
         self._usual_bet = opening_bet(sitting.chips)
         self._extra = Amount(0, 0, 0)
@@ -238,10 +237,9 @@ class Controls:
             f"With {counted(sum(unseen), 'card')} unseen, the true count is"
             f" {signed(true_count(running, sum(unseen)), 1)}."
         )
-        tone: Tone = "plain" if answer is None else "right" if answer == running else "wrong"
+        right = self.spot_checks.mark(answer, unseen)
+        tone: Tone = "plain" if answer is None else "right" if right else "wrong"
         self.remark = Remark(tone, f"The running count is {signed(running)}.", detail)
-        self.counts_asked += 1
-        self.counts_right += answer == running
         self._last_counted, self._typed_count, self.step = self.sitting.score.rounds, "", Step.BET
 
     def _start_afresh(self) -> None:
@@ -267,7 +265,5 @@ class Controls:
             self.step = Step.COUNT if self._count_is_due() else Step.BET
 
     def _count_is_due(self) -> bool:
-        wait = _ROUNDS_BETWEEN_COUNTS[self.counts_asked % len(_ROUNDS_BETWEEN_COUNTS)]
-        new_shoe = self.sitting.unseen.counts == full_shoe(self.sitting.rules.decks)
-        due = self.sitting.score.rounds - self._last_counted >= wait
-        return self.count == "ask" and due and not new_shoe
+        since = self.sitting.score.rounds - self._last_counted
+        return self.count == "ask" and self.spot_checks.due(since, self.sitting.unseen.counts)

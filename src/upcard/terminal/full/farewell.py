@@ -10,7 +10,7 @@ from upcard.game.round import Round
 from upcard.terminal.full.controls import Controls
 from upcard.terminal.full.sitting import SEAT
 from upcard.terminal.report import habits_table, luck_and_skill
-from upcard.text import counted, percent, printable, signed
+from upcard.text import counted, printable, signed
 
 _PATIENCE = 5  # seconds; enough to solve a chart, though not always to compile the solver
 
@@ -44,12 +44,5 @@ def _summary(controls: Controls, stood_on: Round | None) -> Iterator[str]:
         yield "This was practice, so your saved bankroll is as it was."
     if score.rounds:
         yield luck_and_skill(score)
-    if coaching.judged:
-        share = percent(coaching.right / coaching.judged, 0)
-        decisions = counted(coaching.judged, "decision")
-        yield f"You got {coaching.right:,} of {decisions} right ({share})."
-    if coaching.waiting:
-        yield "The coach was still getting ready, so your last moves were not judged."
-    if controls.counts_asked:
-        times = counted(controls.counts_asked, "time")
-        yield f"You knew the count {controls.counts_right:,} of {times}."
+    yield from coaching.summary()
+    yield from controls.spot_checks.summary()

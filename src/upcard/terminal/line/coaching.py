@@ -12,11 +12,11 @@ from upcard.game.events import Decision
 from upcard.game.moves import Move
 from upcard.game.rules import Rules
 from upcard.skill.coach import Verdict
-from upcard.terminal.full.coaching import Coaching, Question
+from upcard.terminal.coaching import Coaching, Question
 from upcard.terminal.line.aids import Aid
 from upcard.terminal.progress import Progress
 from upcard.terminal.talk import Talk
-from upcard.text import counted, percent, printable
+from upcard.text import counted, printable
 
 # Seconds to wait for an answer.
 _FOR_A_PIPE, _FOR_A_PERSON, _ON_LEAVING = 3600, 1, 5
@@ -49,14 +49,8 @@ class CoachAid(Aid):
         coaching, say = self._coaching, self._talk.say
         self._pass_on(_ON_LEAVING)
         coaching.stop()
-        if coaching.waiting:
-            say("The coach was still getting ready, so your last moves were not judged.")
-        if coaching.judged:
-            decisions, share = (
-                counted(coaching.judged, "decision"),
-                coaching.right / coaching.judged,
-            )
-            say(f"You got {coaching.right:,} of {decisions} right ({percent(share, 0)}).")
+        for line in coaching.summary():
+            say(line)
         with self._progress:
             habits = self._progress.habits(self._rules)
         if habits:

@@ -20,6 +20,7 @@ from upcard.skill.coach import Coach, Hint, Verdict
 from upcard.solver.background import chart_in_background
 from upcard.solver.strategy import Chart
 from upcard.terminal.progress import Progress
+from upcard.text import counted, percent
 
 
 class Question(NamedTuple):
@@ -76,6 +77,14 @@ class Coaching:
 
     def stop(self) -> None:
         self._questions.put(None)
+
+    def summary(self) -> Iterator[str]:
+        """What to tell the player on leaving."""
+        if self.judged:
+            share = percent(self.right / self.judged, 0)
+            yield f"You got {self.right:,} of {counted(self.judged, 'decision')} right ({share})."
+        if self.waiting:
+            yield "The coach was still getting ready, so your last moves were not judged."
 
     def _note(self, question: Question, verdict: Verdict) -> None:
         self.judged += 1

@@ -1,7 +1,7 @@
 # Each target sets up what it needs in .venv, so any of them can be the first thing typed.
 # Pass options on with ARGS, as in: make play ARGS="--style cards --rules casual"
 
-PYTHON ?= $(firstword $(foreach python,python3 python3.14 python3.13 python3.12 python3.11 python,\
+PYTHON ?= $(firstword $(foreach python,python3 python3.15 python3.14 python3.13 python3.12 python3.11 python,\
 	$(shell $(python) -c "import sys; sys.version_info >= (3, 11) and print('$(python)')" 2>/dev/null)))
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check

@@ -89,9 +89,15 @@ def test_indexes_are_read(tmp_path):
         ("hard 12,2,500,S", "row 3, column C: A true count"),
         ("hard 12,2,2,", "row 3, column D: the code must be"),
         ("hard 12,3,2,Dh", "row 3: hard 12 against 3 has another play"),
+        ("insurance,A,3,\ninsurance,A,2,", "row 4: insurance is there twice"),
         ("insurance,A,<3,", "insurance is from a count up"),
     ],
 )
 def test_a_wrong_index_is_refused_with_the_place(tmp_path, row, message):
     with pytest.raises(UpcardError, match=message):
         read_indexes(saved(tmp_path, INDEXES + row))
+
+
+def test_a_list_without_indexes_is_refused(tmp_path):
+    with pytest.raises(UpcardError, match="lists no indexes"):
+        read_indexes(saved(tmp_path, "hand,upcard,count,play\n"))

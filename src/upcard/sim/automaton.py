@@ -1,7 +1,7 @@
 """A game and a way to play it, compiled to a table that gives the next state for each card.
 
 The table is found by playing every card from every state with the functions of ``game/``, so
-the rules, the chart and the tags are all in it and the kernel needs none of them. Hands that
+the rules, the chart and the indexes are all in it and the kernel needs none of them. Hands that
 will fare alike share a state, which keeps the table within a processor's cache.
 
 Two things would multiply the states past that: the count, and a seat's other split hands. The
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from upcard.game.cards import DECK, Card, card_of
+from upcard.game.cards import Card, card_of
 from upcard.game.errors import UpcardError
 from upcard.game.hands import Hand
 from upcard.game.moves import (
@@ -69,8 +69,8 @@ class _Junction(NamedTuple):
 
 #: A method that takes the next card, followed by its other arguments.
 Waiting = tuple[Any, ...]
-#: Where a round has got to (its score, if it is over), and what getting there adds to the count.
-Step = tuple[Waiting | _Junction | int, int]
+#: Where a round has got to. If it is over, that is its score.
+Step = Waiting | _Junction | int
 
 
 def build(rules: Rules, chart: Chart, system: System) -> kernel.Automaton:
@@ -80,28 +80,26 @@ def build(rules: Rules, chart: Chart, system: System) -> kernel.Automaton:
     junctions: dict[_Junction, int] = {}
     rows: list[tuple[int, ...]] = []
 
-    def edge(step: Step) -> tuple[int, int]:
-        state, count = step
-        if isinstance(state, int):
-            return kernel.OVER + kernel.EVEN + state, count
-        if isinstance(state, _Junction):
-            if (number := junctions.get(state)) is None:
-                rows.append((state.question, state.number, *edge(state.no), *edge(state.yes)))
-                number = junctions[state] = kernel.JUNCTION + len(rows) - 1
-        elif (number := states.get(state)) is None:
-            number = states[state] = len(states)
-            queue.append(state)
-        return number, count
+    def edge(step: Step) -> int:
+        if isinstance(step, int):
+            return kernel.OVER + kernel.EVEN + step
+        if isinstance(step, _Junction):
+            if (number := junctions.get(step)) is None:
+                rows.append((step.question, step.number, edge(step.no), edge(step.yes)))
+                number = junctions[step] = kernel.JUNCTION + len(rows) - 1
+        elif (number := states.get(step)) is None:
+            number = states[step] = len(states)
+            queue.append(step)
+        return number
 
     # The queue grows as new states are found.
-    table = np.array([edge(take(card, *given)) for take, *given in queue for card in _CARDS])
+    edges = [edge(take(card, *given)) for take, *given in queue for card in _CARDS]
     if max(len(states), len(rows)) > kernel.JUNCTION:
         raise UpcardError("There are too many indexes to simulate. Keep one or two for each hand.")
     return kernel.Automaton(
-        table[:, 0].astype(np.int16),
-        table[:, 1].astype(np.int32),
-        np.array(rows, np.int32).reshape(-1, 6),
-        np.array(list(rounds.kinds), np.int32).reshape(-1, len(_DEALER_ENDS)),
+        np.array(edges, np.int16),
+        np.array(rows, np.int16).reshape(-1, 4),
+        np.array(list(rounds.kinds), np.int16).reshape(-1, len(_DEALER_ENDS)),
     )
 
 
@@ -112,52 +110,41 @@ class _Rounds:
         self.rules, self.chart, self.system = rules, chart, system
         self.kinds: dict[tuple[int, ...], int] = {}
         self._examples: dict[Hashable, Hand] = {}
-        self._counted = {
-            card.value: 1
-            + (round(kernel.HALVES * (tag * len(DECK) - system.imbalance)) << kernel.RUNNING_SHIFT)
-            for card, tag in zip(_CARDS, system.tags, strict=True)
-        }
         # Each of these is asked the same thing many times over.
         self._decide = cache(self._decide_afresh)
         self._reveal = cache(self._reveal_afresh)
         self._scores = cache(self._scores_afresh)
         self._plus = cache(self._plus_afresh)
 
-    def _face_up(self, card: Card, step: Step) -> Step:
-        return step[0], step[1] + self._counted[card.value]
-
     def idle(self, card: Card) -> Step:
-        return (self.idle,), 0
+        return (self.idle,)
 
     def first_card(self, card: Card) -> Step:
-        return self._face_up(card, ((self._upcard, Hand.of([card], kernel.TENTHS)), 0))
+        return self._upcard, Hand.of([card], kernel.TENTHS)
 
     def _upcard(self, card: Card, hand: Hand) -> Step:
-        return self._face_up(card, ((self._second_card, hand, card), 0))
+        return self._second_card, hand, card
 
     def _second_card(self, card: Card, hand: Hand, upcard: Card) -> Step:
-        hand = self._plus(hand, card)
-        step: Step = (self._hole_card, hand, upcard, 0), 0
-        if offers_insurance(self.rules, upcard) and self.system.insure_at is not None:
-            # The hole card is dealt first, but it changes no count, so the answer is the same.
-            insured: Step = (self._hole_card, hand, upcard, insurance_cost(hand.stake)), 0
-            step = _Junction(kernel.COUNT_REACHES, self.system.insure_at, step, insured), 0
-        return self._face_up(card, step)
+        return self._hole_card, self._plus(hand, card), upcard
 
-    def _hole_card(self, card: Card, hand: Hand, upcard: Card, insurance: int) -> Step:
-        dealer = _Dealer(upcard.value, card.value, insurance)
-        if card.value == peeks_for(self.rules, upcard):
-            return self._finish(hand, dealer)
-        return self._decide(hand, dealer)
+    def _hole_card(self, card: Card, hand: Hand, upcard: Card) -> Step:
+        # If the peek finds its card, the hand is finished as it is.
+        go_on = self._finish if card.value == peeks_for(self.rules, upcard) else self._decide
+        declined = go_on(hand, _Dealer(upcard.value, card.value, 0))
+        if self.system.insure_at is None or not offers_insurance(self.rules, upcard):
+            return declined
+        insured = go_on(hand, _Dealer(upcard.value, card.value, insurance_cost(hand.stake)))
+        return _Junction(kernel.COUNT_REACHES, self.system.insure_at, declined, insured)
 
     def _hit_card(self, card: Card, hand: Hand, dealer: _Dealer) -> Step:
-        return self._face_up(card, self._decide(self._plus(hand, card), dealer))
+        return self._decide(self._plus(hand, card), dealer)
 
     def _double_card(self, card: Card, hand: Hand, dealer: _Dealer) -> Step:
-        return self._face_up(card, self._finish(self._plus(hand, card), dealer))
+        return self._finish(self._plus(hand, card), dealer)
 
     def _dealer_card(self, card: Card, dealer: Hand, stakes: _Stakes) -> Step:
-        return self._face_up(card, self._dealer_plays(self._plus(dealer, card), stakes))
+        return self._dealer_plays(self._plus(dealer, card), stakes)
 
     def _decide_afresh(self, hand: Hand, dealer: _Dealer) -> Step:
         rules = self.rules
@@ -165,7 +152,7 @@ class _Rounds:
         if hand.from_split and hand.pair:
             full = self._choose(hand, dealer, legal_moves(rules, hand, rules.max_hands))
             if full != step:
-                return _Junction(kernel.HANDS_REACH, rules.max_hands, step, full), 0
+                return _Junction(kernel.HANDS_REACH, rules.max_hands, step, full)
         return step
 
     def _choose(self, hand: Hand, dealer: _Dealer, legal: tuple[Move, ...]) -> Step:
@@ -181,19 +168,17 @@ class _Rounds:
         step = lower = from_count(min(indexes, default=1) - 1)
         for index in indexes:
             if (higher := from_count(index)) != lower:
-                step, lower = (_Junction(kernel.COUNT_REACHES, index, step, higher), 0), higher
+                step, lower = _Junction(kernel.COUNT_REACHES, index, step, higher), higher
         return step
 
     def _act(self, move: Move, hand: Hand, dealer: _Dealer) -> Step:
         if move is HIT:
-            return (self._hit_card, self._drawing(hand), dealer), 0
+            return self._hit_card, self._drawing(hand), dealer
         if move is DOUBLE:
-            doubled = replace(hand, stake=2 * hand.stake)
-            return (self._double_card, self._drawing(doubled), dealer), 0
+            return self._double_card, self._drawing(replace(hand, stake=2 * hand.stake)), dealer
         if move is SPLIT:
-            half = Hand.of(hand.cards[:1], hand.stake, from_split=True)
-            step: Step = (self._hit_card, half, dealer), 0
-            return _Junction(kernel.SPLIT, 0, step, step), 0
+            half = self._hit_card, Hand.of(hand.cards[:1], hand.stake, from_split=True), dealer
+            return _Junction(kernel.SPLIT, 0, half, half)
         return self._finish(replace(hand, surrendered=True) if move is SURRENDER else hand, dealer)
 
     def _finish(self, hand: Hand, dealer: _Dealer) -> Step:
@@ -204,30 +189,28 @@ class _Rounds:
         stakes = _Stakes((0,) * len(scores), True)
         none_live, some_live = (self._reveal(dealer, stakes, each, each) for each in (False, True))
         kind = self.kinds.setdefault(scores, len(self.kinds))
-        return _Junction(kernel.FINISH, kind << 1 | live, none_live, some_live), 0
+        return _Junction(kernel.FINISH, kind << 1 | live, none_live, some_live)
 
     def _reveal_afresh(self, dealer: _Dealer, stakes: _Stakes, live: bool, draw: bool) -> Step:
         rules, upcard = self.rules, card_of(dealer.upcard)
         hand = self._plus(self._plus(_NO_CARDS, upcard), card_of(dealer.hole))
-        if dealer.insurance:
-            net = dealer.insurance * (INSURANCE_PAYS if is_blackjack(rules, hand) else -1)
-            stakes = _Stakes(tuple(s + net * kernel.NET for s in stakes.scores), stakes.split)
-        state, count = self._dealer_plays(hand, stakes) if draw else self._settle(hand, stakes)
+        insurance = dealer.insurance * (INSURANCE_PAYS if is_blackjack(rules, hand) else -1)
         # A peek has settled insurance already. Without one, it is reason to turn the card over.
-        if live or (dealer.insurance and not peeks_for(rules, upcard)):
-            count += self._counted[dealer.hole]
-        return state, count
+        revealed = live or (dealer.insurance > 0 and not peeks_for(rules, upcard))
+        extra = insurance * kernel.NET + revealed * kernel.REVEALED
+        stakes = _Stakes(tuple(score + extra for score in stakes.scores), stakes.split)
+        return self._dealer_plays(hand, stakes) if draw else self._settle(hand, stakes)
 
     def _dealer_plays(self, dealer: Hand, stakes: _Stakes) -> Step:
         if dealer_draws(self.rules, dealer):
-            return (self._dealer_card, self._drawing(dealer), stakes), 0
+            return self._dealer_card, self._drawing(dealer), stakes
         return self._settle(dealer, stakes)
 
     def _settle(self, dealer: Hand, stakes: _Stakes) -> Step:
         # A dealer who stops short of 17 does so because the total no longer matters.
         end = 6 if is_blackjack(self.rules, dealer) else min(max(dealer.total - 17, 0), 5)
-        over: Step = stakes.scores[end], 0
-        return (_Junction(kernel.SETTLE, end, over, over), 0) if stakes.split else over
+        score = stakes.scores[end]
+        return _Junction(kernel.SETTLE, end, score, score) if stakes.split else score
 
     def _scores_afresh(self, hand: Hand) -> tuple[int, ...]:
         """A finished hand's score, for each way that the dealer can end."""

@@ -5,7 +5,8 @@ One shoe alone would wait on each look-up and guess wrong at most branches. Acro
 is a few short loops without branches, and most of them become vector instructions.
 
 That depends on their narrow integers, and on rows that lie at constant offsets in flat arrays.
-Run benchmarks/simulator.py after any change to them.
+Run benchmarks/simulator.py after any change to them. All are in this one file, since Numba's cache
+would not notice an edit to another.
 """
 
 from collections.abc import Callable
@@ -30,8 +31,9 @@ JUNCTION, OVER = 1 << 14, -(1 << 15)
 START, IDLE = 0, 1
 COUNT_REACHES, HANDS_REACH, SPLIT, FINISH, SETTLE = range(5)  #: what a junction asks or does
 
-# A score is EVEN plus one of the first three, and NET for each tenth of a bet that was won.
-WON, LOST, PUSHED, NET = 1, 2, 4, 128
+# A score is EVEN, plus the hand's outcome, plus REVEALED if the hole card was turned over, plus NET
+# for each tenth of a bet that was won. In tenths, every payout is whole.
+WON, LOST, PUSHED, REVEALED, NET = 1, 2, 4, 8, 128
 EVEN = 128 * NET
 TENTHS = 10
 
@@ -39,10 +41,11 @@ TENTHS = 10
 SEEN, RUNNING_SHIFT = 0x3FF, 10
 HALVES = 2  # the 104 is 52 for a true count, and this for tags that are halves
 
-# The rows of ``lanes``. JUST_OVER and JUST_WON are 0 unless the last card ended a round.
-EDGE, ROUNDS, ROUND_CARDS, JUST_OVER, JUST_WON, LANE_SLOTS = range(0, 6 * LANES, LANES)
-# The rows of ``counts``. OPENING is the count when the round began, and TRUE its true count.
-COUNT, OPENING, TRUE, COUNT_SLOTS = range(0, 4 * LANES, LANES)
+# The rows of ``lanes``. The last three are 0 unless the last card ended a round.
+EDGE, ROUNDS, ROUND_CARDS, JUST_OVER, JUST_WON, JUST_SHOWN, LANE_SLOTS = range(0, 7 * LANES, LANES)
+# The rows of ``counts``. OPENING is the count when the round began, TRUE is its true count, and
+# HOLE is what the hole card will add.
+COUNT, OPENING, TRUE, HOLE, COUNT_SLOTS = range(0, 5 * LANES, LANES)
 # The columns of ``splits``.
 SPLITS, NEXT_HAND, LIVE, FINISHED, KINDS = range(5)
 SPLIT_SLOTS = KINDS + 4
@@ -58,9 +61,8 @@ Places = NDArray[uint32]
 
 class Automaton(NamedTuple):
     edges: Shorts  #: ten for each state, one for each value of card
-    counted: Ints  #: what each edge adds to the count
-    junctions: Ints  #: a question, its number, then an edge and a count for no and for yes
-    scores: Ints  #: of a finished split hand, by its kind and the dealer's end
+    junctions: Shorts  #: a question, its number, and the edges for no and for yes
+    scores: Shorts  #: of a finished split hand, by its kind and the dealer's end
 
 
 class Work(NamedTuple):
@@ -123,8 +125,21 @@ def _deal(shoes: Shorts, randoms: NDArray[uint16], dealt: Shorts, row: int) -> N
 
 
 @compiled
+def _count(
+    tags: Ints, dealt: Shorts, row: int, lanes: Shorts, counts: Ints, places: Places
+) -> None:
+    """Count each lane's card, unless it is the round's fourth: that is the hole card."""
+    for lane in range(LANES):
+        places[lane] = tags[uint16(dealt[uint64(row), lane])]
+    for lane in range(LANES):
+        tag, hidden = int32(places[lane]), -int32(lanes[ROUND_CARDS + lane] == 3)
+        counts[COUNT + lane] += tag & ~hidden
+        counts[HOLE + lane] += tag & hidden
+
+
+@compiled
 def _follow(edges: Shorts, dealt: Shorts, row: int, lanes: Shorts, places: Places) -> None:
-    """Move each lane on by its card, and leave the place of its edge in ``places``."""
+    """Move each lane on by its card. The arithmetic has a loop to itself, to be vector code."""
     for lane in range(LANES):
         places[lane] = lanes[EDGE + lane] * VALUES + dealt[uint64(row), lane]
     for lane in range(LANES):
@@ -157,8 +172,8 @@ def _list(lanes: Shorts, row: int, least: int, marks: NDArray[uint64], places: P
 
 @compiled
 def _answer(
-    junctions: Ints,
-    scores: Ints,
+    junctions: Shorts,
+    scores: Shorts,
     size: int,
     lanes: Shorts,
     counts: Ints,
@@ -167,7 +182,11 @@ def _answer(
     asking: int,
     hands: Longs,
 ) -> None:
-    """Take each lane that is at a junction through to a state, or to the round's end."""
+    """Take the lanes listed in ``places`` through their junctions, to a state or a round's end.
+
+    FINISH puts a split hand by: its number is the hand's kind, doubled, plus 1 if it is live.
+    SETTLE scores all that were put by: its number is the dealer's end.
+    """
     for place in range(asking):
         lane = places[place]
         edge, count = lanes[EDGE + lane], counts[COUNT + lane]
@@ -196,11 +215,11 @@ def _answer(
                     splits[lane, FINISHED] -= 1
                     score = scores[splits[lane, KINDS + splits[lane, FINISHED]], number]
                     edge += score & -NET
-                    hands[(score & NET - 1) >> 1] += 1
+                    hands[(score & NET - 1) >> 1] += 1  # WON, LOST and PUSHED give 0, 1 and 2
                 splits[lane, SPLITS] = splits[lane, LIVE] = 0
                 break
-            edge, count = junctions[row, 2 + 2 * yes], count + junctions[row, 3 + 2 * yes]
-        lanes[EDGE + lane], counts[COUNT + lane] = edge, count
+            edge = junctions[row, 2 + yes]
+        lanes[EDGE + lane] = edge
 
 
 @compiled
@@ -213,7 +232,7 @@ def _score(shoes: Shorts, cut: int, most_rounds: int, lanes: Shorts, hands: Long
         score = int16(edge & over & ~OVER)
         won, lost = int16(won + (score & WON)), int16(lost + (score & LOST))
         pushed = int16(pushed + (score & PUSHED))
-        lanes[JUST_OVER + lane] = -over
+        lanes[JUST_OVER + lane], lanes[JUST_SHOWN + lane] = -over, score & REVEALED != 0
         lanes[JUST_WON + lane] = score // NET - EVEN // NET & over
         lanes[ROUNDS + lane] = rounds = int16(lanes[ROUNDS + lane] - over)
         lanes[ROUND_CARDS + lane] = lanes[ROUND_CARDS + lane] + 1 & ~over
@@ -259,10 +278,14 @@ def _pay_by_count(
         by_count[row, 0] += 1
         by_count[row, 1] += won
         by_count[row, 2] += won * won
-        counts[OPENING + lane] = count = counts[COUNT + lane]
-        unseen = max(HALVES * (size - (count & SEEN)), 1)
-        true = np.floor(float32(count >> RUNNING_SHIFT) / float32(unseen))
-        counts[TRUE + lane] = min(max(int64(true), -most), most)
+        counts[COUNT + lane] += counts[HOLE + lane] * lanes[JUST_SHOWN + lane]
+        counts[OPENING + lane], counts[HOLE + lane] = counts[COUNT + lane], 0
+    limit = float32(most)  # for all lanes, since vector code is quicker than picking them out
+    for lane in range(LANES):
+        count = counts[OPENING + lane]
+        unseen = float32(int32(HALVES * (size - (count & SEEN))))
+        true = float32(int32(count >> RUNNING_SHIFT)) / max(unseen, float32(1))
+        counts[TRUE + lane] = int32(np.floor(min(max(true, -limit), limit)))
 
 
 @compiled
@@ -283,6 +306,7 @@ def _refill(
 @compiled
 def play(
     automaton: Automaton,
+    tags: Ints,
     bets: Floats,
     full: Shorts,
     cut: int,
@@ -293,10 +317,11 @@ def play(
 ) -> None:
     """Play exactly so many rounds, in shoes that end with fewer than ``cut`` cards left.
 
-    ``bets`` are by true count, with 0 in the middle. Only as many shoes are begun as would fit
-    if all had the ``longest`` run of rounds, since to stop many early would favour early rounds.
+    ``tags`` are what each value adds to a count. ``bets`` are by true count, with 0 in the middle.
+    Only as many shoes are begun as would fit if all had the ``longest`` run of rounds, since to
+    stop many of them short would favour early rounds.
     """
-    edges, counted, junctions, scores = automaton
+    edges, junctions, scores = automaton
     streams, words, shoes, dealt, lanes, counts, wins, marks, places, splits = work
     by_count, hands, by_shoe, log = sums
     randoms = words.view(uint16)
@@ -308,7 +333,7 @@ def play(
         for lane in range(LANES):
             lanes[EDGE + lane] = START if lane < begun else IDLE
             lanes[ROUNDS + lane] = lanes[ROUND_CARDS + lane] = wins[lane] = 0
-            counts[COUNT + lane] = counts[OPENING + lane] = counts[TRUE + lane] = 0
+        counts[:] = 0
         for value in range(VALUES):
             for lane in range(LANES):
                 shoes[value * LANES + lane] = full[value]
@@ -319,8 +344,8 @@ def play(
             generate(streams, words)
             _deal(shoes, randoms, dealt, row)
             _follow(edges, dealt, row, lanes, places)
-            for lane in range(LANES if counting else 0):
-                counts[COUNT + lane] += counted[places[lane]]
+            if counting:
+                _count(tags, dealt, row, lanes, counts, places)
             asking = _list(lanes, int64(EDGE), int64(JUNCTION), marks, places)
             _answer(junctions, scores, size, lanes, counts, splits, places, asking, hands)
             playing -= _score(shoes, cut, most_rounds, lanes, hands)

@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
+from unicodedata import normalize
 
 from upcard.files import read_text
 from upcard.game.errors import UpcardError, either, quote
@@ -59,6 +60,8 @@ def read_indexes(path: Path) -> tuple[list[Deviation], int | None]:
         if sum(bool(row[heading]) for heading in _INDEX_HEADINGS) < 2 and not _hand(row["hand"]):
             continue  # a note
         if row["hand"].lower() == "insurance":
+            if insure_at is not None:
+                raise UpcardError(f"{row.where()}: insurance is there twice. Keep one row for it.")
             insure_at, below = _index(row)
             if below:
                 raise UpcardError(f"{row.where('count')}: insurance is from a count up, as in >=3.")
@@ -72,6 +75,8 @@ def read_indexes(path: Path) -> tuple[list[Deviation], int | None]:
         new = Deviation(*hand, upcard, _code(row, "play", hand[0]), *_index(row))
         if deviations.setdefault((new.situation, new.index, new.below), new) != new:
             raise UpcardError(f"{row.where()}: {new.situation} has another play at that count.")
+    if not deviations and insure_at is None:
+        raise UpcardError(f"{path} lists no indexes. Add a row such as: hard 12,3,>=2,S")
     return list(deviations.values()), insure_at
 
 
@@ -96,13 +101,13 @@ def _rows(
     path: Path, what: str, headings: Sequence[str], heading_of: Callable[[str], str]
 ) -> Iterator[_Row]:
     """The rows under the headings, split by whichever separator makes those headings appear."""
-    text = read_text(path, what)
+    text = read_text(path, what).replace("\ufeff", "")  # files that were joined have several
     for separator in ",;\t|":
         columns: dict[str, int] = {}
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         try:
             for number, typed in enumerate(reader, 1):
-                cells = [" ".join(cell.replace("\ufeff", "").split()) for cell in typed]
+                cells = [" ".join(normalize("NFKC", cell).split()) for cell in typed]
                 names = [heading_of(cell) for cell in cells]
                 if all(heading in names for heading in headings):
                     if twice := [heading for heading in headings if names.count(heading) > 1]:

@@ -3,6 +3,7 @@
 import json
 import shlex
 import shutil
+import socket
 import subprocess
 import sys
 import textwrap
@@ -83,6 +84,18 @@ def running(*command, **options):
         finally:
             process.kill()
             reader.join()
+
+
+@contextmanager
+def own_port():
+    """A port for a server that stops and starts, which nothing else is given in between."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        port = holder.getsockname()[1]
+        if sys.platform != "linux":  # only there may a server listen beside the holder
+            holder.close()
+        yield port
 
 
 def needs(runner):

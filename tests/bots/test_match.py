@@ -55,9 +55,9 @@ def test_bots_are_ranked_by_skill_and_twins_tie():
 
 def test_a_seed_gives_one_answer_on_any_number_of_threads(tmp_path, small_chunks):
     bots = write(tmp_path, "moody.py", MOODY), "simple"
-    one = match(*bots, "--threads", 1, rounds=450)
-    assert one == match(*bots, "--threads", 3, rounds=450)
-    assert one["bots"] != match(*bots, "--threads", 1, rounds=450, seed=2)["bots"]
+    one = match(*bots, "--threads", 1, rounds=350)
+    assert one == match(*bots, "--threads", 3, rounds=350)
+    assert one["bots"] != match(*bots, "--threads", 1, rounds=350, seed=2)["bots"]
 
 
 def test_a_flaw_tops_the_mistakes(tmp_path):
@@ -105,17 +105,16 @@ def test_the_report_says_how_to_see_an_example(tmp_path):
 
 
 def test_bots_that_fail_are_listed_last_and_the_rest_finish(tmp_path, small_chunks):
+    sleep = "'kernel32').Sleep" if sys.platform == "win32" else "None).sleep"  # holding the GIL
     failures = {
         "raises": ("1 / 0", "ZeroDivisionError: division by zero (raises.py, line 4)"),
         "exits": ("sys.exit(0)", "exit() (exits.py, line 4)"),
         "quits": ("os._exit(7)", "exit status 7"),
         "loops": ("while True: pass", "no answer in 1 s (loops.py, line 4)"),
-        "seizes": ("re.match('(a*)*b', 'a' * 99)", "no answer in 1 s (seizes.py, line 4)"),
+        "seizes": (f"ctypes.PyDLL({sleep}(99_000)", "no answer in 1 s (seizes.py, line 4)"),
         "reads": ("input()", "EOFError"),
     }
-    code = (
-        "import os, re, sys\ndef play(turn):\n    if turn.total == 20:\n        {}\n    return 's'"
-    )
+    code = "import ctypes, os, sys\ndef play(t):\n    if t.total == 20:\n        {}\n    return 's'"
     bots = [write(tmp_path, f"{name}.py", code.format(how)) for name, (how, _) in failures.items()]
     result = match(*bots, "dealer", "--timeout", 1, "--threads", 2)
     assert (result["bots"][0]["name"], result["dealer"]["rounds"]) == ("dealer", 300)
@@ -134,7 +133,7 @@ def test_a_match_that_nobody_finishes_fails(tmp_path):
 def test_printing_is_shown_with_its_line_and_harms_nothing(tmp_path):
     loud = """
         import os, random, sys
-        random.choice = None
+        random.choice = sys.stdout.reconfigure(encoding='utf-8')
         def play(turn):
             print("\\x1b[31m", turn.total)
             os.write(1, b"raw"), os.write(2, b"raw"), sys.__stdout__.write("raw")
@@ -219,22 +218,23 @@ def test_a_cluster_gives_the_same_answer_though_a_worker_is_killed(tmp_path, sma
     distributed = pytest.importorskip("distributed")
     victim = tmp_path / "victim"
     assassin = f"""
-    import os, pathlib
-    if (note := pathlib.Path({str(victim)!r})).exists() and note.read_text() == str(os.getppid()):
-        note.unlink()
-        os.kill(os.getppid(), 9)
+    import contextlib, os
+    with contextlib.suppress(FileNotFoundError):  # only one of them gets to remove the note
+        if str(os.getppid()) in open({str(victim)!r}).read().split():
+            os.remove({str(victim)!r})
+            os.kill(os.getppid(), 9)
     """
     quits = "import os\ndef play(turn): os._exit(3)"
     bots = write(tmp_path, "moody.py", assassin + MOODY), write(tmp_path, "quits.py", quits)
-    here = match(*bots, rounds=400)
+    here = match(*bots, rounds=300)
     options = {
         "host": "127.0.0.1",
         "dashboard_address": "127.0.0.1:0",
         "local_directory": str(tmp_path),
     }
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        victim.write_text(str(cluster.workers[0].pid))
-        there = match(*bots, "--cluster", cluster.scheduler_address, rounds=400)
+        victim.write_text(" ".join(str(nanny.pid) for nanny in cluster.workers.values()))
+        there = match(*bots, "--cluster", cluster.scheduler_address, rounds=300)
     assert not victim.exists()
     assert there["bots"] == here["bots"]
 

@@ -1,12 +1,11 @@
 import json
 import re
-import socket
 import sys
 
 import pytest
 
 from tests.arena.serving import Server, arena, until
-from tests.bots.samples import OF_2015, STANDS, changed, invoke, program, running, write
+from tests.bots.samples import OF_2015, STANDS, changed, invoke, own_port, program, running, write
 from tests.support import UPCARD
 from upcard import Rules, UpcardError
 from upcard.bots.remote.tokens import Keeper
@@ -95,7 +94,7 @@ def test_a_bot_that_goes_broke_joins_again():
 def test_a_program_plays_under_its_own_name_until_it_dies(tmp_path):
     hello = """print('{"alias": "set_name", "data": {"newName": "Ada"}}')\n    for n, line"""
     code = changed(OF_2015, "for line in sys.stdin:", hello + " in enumerate(sys.stdin):")
-    code = changed(code, "continue", "assert n < 200, 'tired'; continue")
+    code = changed(code, "continue", "print(n, file=sys.stderr); assert n < 200, 'tired'; continue")
     with arena(Rules(chips=10**6, seats=1), stack="9S AH 7D 5C") as server:
         done = bot_run(server, program(tmp_path, "old.py", code))
     assert done.status == 1 and "Refused" not in done.stdout
@@ -104,20 +103,8 @@ def test_a_program_plays_under_its_own_name_until_it_dies(tmp_path):
 
 
 def test_two_copies_keep_apart_through_a_restart_and_stay_light():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = (
-        sys.executable,
-        "-X",
-        "importtime",
-        *UPCARD[1:],
-        "bot",
-        "run",
-        "dealer",
-        "--port",
-        port,
-    )
-    with running(*command) as one, running(*command) as other:
+    command = sys.executable, "-X", "importtime", "-m", "upcard", "bot", "run", "dealer", "--port"
+    with own_port() as port, running(*command, port) as one, running(*command, port) as other:
         until(lambda: all("Cannot reach" in bot.output for bot in (one, other)))
         for visits in (1, 2):
             with arena(RICH, port=port, pace=0.002) as server:

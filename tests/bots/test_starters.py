@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.arena.serving import arena, until
-from tests.bots.samples import invoke, match, needs, running, write
+from tests.bots.samples import invoke, match, needs, own_port, running, write
 from tests.support import ROOT
 from upcard import Rules, UpcardError
 from upcard.bots.api import Betting, Turn
@@ -25,6 +25,7 @@ STARTERS = [
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")  # quicker
+    monkeypatch.setattr(situations, "_UPCARDS", ("A",))
     return tmp_path
 
 
@@ -38,11 +39,12 @@ def test_a_starter_plays_at_the_arena_and_comes_back_after_a_restart(language, c
     invoke("bot", "new", "Ada", "--language", language)
     rules = Rules.preset("arena", chips=10**9)
     with ExitStack() as stack:
-        with arena(rules, competition=True) as server:
-            bot = stack.enter_context(running(*command, "127.0.0.1", server.port))
+        port = stack.enter_context(own_port())
+        with arena(rules, competition=True, port=port) as server:
+            bot = stack.enter_context(running(*command, "127.0.0.1", port))
             until(lambda: rounds_of(server, "ada") >= 100)
             ada = server.room.players["ada"]
-        with arena(rules, competition=True, port=server.port) as server:
+        with arena(rules, competition=True, port=port) as server:
             until(lambda: rounds_of(server, "ada") > ada.score.rounds)
     assert f"Joined as Ada, with {ada.chips} chips." in bot.output
     assert "Refused" not in bot.output
@@ -50,10 +52,7 @@ def test_a_starter_plays_at_the_arena_and_comes_back_after_a_restart(language, c
 
 
 @pytest.mark.parametrize(("language", "command"), STARTERS)
-def test_a_starter_passes_the_check_and_plays_a_match_as_the_python_file_does(
-    language, command, monkeypatch
-):
-    monkeypatch.setattr(situations, "_UPCARDS", ("A",))
+def test_a_starter_passes_the_check_and_plays_a_match_as_the_python_file_does(language, command):
     invoke("bot", "new", "Ada", "--language", language)
     invoke("bot", "new", "twin")
     bot, options = "cmd:" + shlex.join(command), ("--rules", "vegas", "--timeout", 60)

@@ -18,6 +18,8 @@ def bet_data(answer: object) -> Data:
 
 
 def action_data(answer: object) -> Data:
+    if isinstance(answer, str) and answer in WIRE_MOVES:  # nearly always, so it comes first
+        return {"action": WIRE_MOVES[answer]}  # type: ignore[index]
     if isinstance(answer, tuple | list) and len(answer) == 2:
         return {"action": _action(answer[0]), "amount": _plain(answer[1])}
     return {"action": _action(answer)}
@@ -36,7 +38,7 @@ def _action(answer: object) -> object:
 
 def _move(word: str) -> Move | None:
     try:
-        return word if type(word) is Move else Move.parse(word)
+        return Move.parse(word)
     except IllegalMove:
         return None
 

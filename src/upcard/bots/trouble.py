@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import FrameType
+from typing import Any
 
 from upcard.bots.loader import BuiltIn, Command, Script, Source
 from upcard.game.errors import UpcardError
@@ -113,26 +114,29 @@ class Rationed:
         self._show(tidy(line))
 
 
-class Printing(io.TextIOBase):
-    """Stands in for ``sys.stdout`` and ``sys.stderr``, and marks each line with its origin."""
+def printing(source: Source, show: Show) -> io.TextIOWrapper:
+    """A stand-in for ``sys.stdout`` and ``sys.stderr`` that marks each line with its origin."""
+    lines = _Lines(source.path if isinstance(source, Script) else "", Rationed(show))
+    return io.TextIOWrapper(lines, "utf-8", "backslashreplace", write_through=True)
 
-    encoding = "utf-8"
 
-    def __init__(self, source: Source, show: Show) -> None:
-        self._path = source.path if isinstance(source, Script) else ""
-        self._file, self._show, self._unended = Path(self._path).name, Rationed(show), ""
+class _Lines(io.RawIOBase):
+    name = "<bot>"
+
+    def __init__(self, path: str, show: Show) -> None:
+        self._path, self._file, self._show, self._unended = path, Path(path).name, show, b""
 
     def writable(self) -> bool:
         return True
 
-    def write(self, text: str) -> int:
-        *lines, self._unended = (self._unended + text).split("\n")
+    def write(self, data: Any) -> int:
+        *lines, self._unended = (self._unended + data).split(b"\n")
         if len(self._unended) > _LONGEST:
-            lines, self._unended = [*lines, self._unended], ""
-        if lines:
-            frame: FrameType | None = sys._getframe()
-            while frame and frame.f_code.co_filename != self._path:
-                frame = frame.f_back
-            for line in lines:
-                self._show(f"{self._file}:{frame.f_lineno}: {line}" if frame else line)
-        return len(text)
+            lines, self._unended = [*lines, self._unended], b""
+        frame: FrameType | None = sys._getframe()
+        while frame and frame.f_code.co_filename != self._path:
+            frame = frame.f_back
+        origin = f"{self._file}:{frame.f_lineno}: " if frame else ""
+        for line in lines:
+            self._show(origin + line.decode(errors="replace"))
+        return len(data)

@@ -16,13 +16,13 @@ from msgspec.json import decode
 from upcard.bots.loader import BuiltIn, Command, Script, find_bot, loaded
 from upcard.bots.processes import take_standard_streams
 from upcard.bots.speaker import REQUESTS, ask, bot_line, open_envelope, reply, rules_of
-from upcard.bots.trouble import Printing, Stopped, crash, hang, silent_for, time_to_start
+from upcard.bots.trouble import Stopped, crash, hang, printing, silent_for, time_to_start
 from upcard.protocol.messages import Welcome
 
 
 def _serve(source: BuiltIn | Script) -> None:
     lines, output = take_standard_streams()
-    sys.stdout = sys.stderr = Printing(source, partial(print, file=sys.stderr))
+    sys.stdout = sys.stderr = printing(source, partial(print, file=sys.stderr))
 
     def send(line: bytes) -> None:
         output.write(line)

@@ -86,7 +86,9 @@ def face_cards(bot: Subject) -> None:
             continue
         # It may be playing at random, so the difference must hold up.
         with_ten, with_face = moves(*deal, "10", 12), moves(*deal, rank, 12)
-        if len(with_ten | with_face) == 2 and not with_ten & with_face:
+        if len(with_ten) > 1 or len(with_face) > 1:
+            raise Skipped("Its move varies on the same cards, so two hands cannot be compared.")
+        if with_ten != with_face:
             bot.facing = f"With {deal[0]} against {deal[1]}".replace("?", rank)
             raise Wrong(
                 f"It plays {with_face.pop()}, but {with_ten.pop()} if the {rank} is a 10."

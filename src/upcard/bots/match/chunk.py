@@ -25,6 +25,7 @@ from upcard.solver.strategy import Chart
 #: Changing this changes the cards that a seed deals.
 CHUNK_ROUNDS = 10_000
 
+_BATCH = 50  # rounds; playing them all, then scoring them all, is a sixth quicker than by turns
 _HOUSE = "(house)"  # no bot can have this name
 _encode = msgspec.json.Encoder().encode
 
@@ -80,28 +81,47 @@ class Sitting:
     """A chunk in play. Another thread may read ``asked`` to see that it is getting on."""
 
     def __init__(self, chunk: Chunk) -> None:
-        self.chunk, self.tally, self.asked = chunk, Tally.of(chunk), 0
+        self.chunk, self.asked, self.dealt = chunk, 0, 0
+        self._tally = Tally.of(chunk)
+        self._unscored: list[tuple[Round, bool]] = []  # with whether the bot played it
+        self.refuse = self._tally.refuse
         self._rules, self._name = chunk.rules, str(chunk.number)
         self._table = Table(chunk.rules, seed=derive_seed(chunk.seed, self._name))
         self._unseen = Unseen(chunk.rules)
 
     def play(self, player: Player, interrupted: Callable[[], bool]) -> None:
-        rules, table, tally, game = self._rules, self._table, self.tally, self.chunk.game
+        rules, table = self._rules, self._table
         # Enough for every split and double of the largest bet, so want of chips costs nobody.
         reserve = most_at_stake(rules, rules.max_bet) if rules.max_bet else rules.chips
-        while tally.dealt < self.chunk.rounds and not interrupted():
+        while self.dealt < self.chunk.rounds and not interrupted():
             if not reserve <= table.chips() <= 100 * MOST_CHIPS:
                 table.set_chips(0, reserve + rules.chips)
                 player.tell(ToppedUp(table.chips()))
             bet = self._bet(player)
             round = self._round(player, bet) if bet else self._sit_out(player)
-            tally.dealt += 1
-            if bet:
-                player.settle(round)
+            self._unscored.append((round, bool(bet)))
+            self.dealt += 1
+            if self.dealt % _BATCH == 0:
+                self._score()
+
+    def result(self, stopped: Stopped | None = None) -> Tally:
+        """The tally of every settled round."""
+        self._score()
+        self._tally.stopped = stopped
+        return self._tally
+
+    def _score(self) -> None:
+        tally, game = self._tally, self.chunk.game
+        rounds, self._unscored = self._unscored, []
+        for round, played in rounds:
+            if played:
                 tally.score.add_round(round, 0)
+        for round, played in rounds:
+            tally.dealt += 1
+            if played:
                 tally.mistakes.add_round(round, 0, tally.dealt)
             if game:
-                names = {0: tally.name if bet else _HOUSE}
+                names = {0: tally.name if played else _HOUSE}
                 tally.history += _encode(record(round, names, self._name, game)) + b"\n"
 
     def _bet(self, player: Player) -> int:
@@ -121,6 +141,7 @@ class Sitting:
             unseen.see(events)
             player.see(events)
             if not (decision := round.pending):
+                player.settle(round)
                 return round
             self.asked += 1
             answer = player.decide(decision, unseen.counts)
@@ -145,5 +166,5 @@ class Sitting:
         return round
 
     def _refuse(self, player: Player, reason: str, message: str) -> None:
-        self.tally.refuse(reason, message)
+        self.refuse(reason, message)
         player.tell(Refused(reason, message))

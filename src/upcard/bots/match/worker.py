@@ -18,7 +18,7 @@ from upcard.bots.loader import Command
 from upcard.bots.match.chunk import Chunk, Pulse, Sitting
 from upcard.bots.match.players import seated
 from upcard.bots.processes import end_group, take_standard_streams
-from upcard.bots.trouble import Printing, crash, hang, silent_for, time_to_start
+from upcard.bots.trouble import crash, hang, printing, silent_for, time_to_start
 from upcard.game.shuffles import derive_seed
 from upcard.skill import luck
 from upcard.solver import _charts
@@ -47,18 +47,16 @@ class _Worker:
         _charts[chunk.rules] = chunk.chart  # so a bot that asks for it does not wait for Numba
         luck.prepare(chunk.rules)
         source, sitting = chunk.source, Sitting(chunk)
-        seed, printing = (
-            derive_seed(chunk.seed, f"bot {chunk.number}"),
-            Printing(source, self._send),
-        )
-        self._sitting = sitting
+        seed = derive_seed(chunk.seed, f"bot {chunk.number}")
+        stream = printing(source, self._send)
+        self._sitting, stopped = sitting, None
         self._send(Pulse(0, _patience(sitting)))
         try:
             with (
-                redirect_stdout(printing),
-                redirect_stderr(printing),
+                redirect_stdout(stream),
+                redirect_stderr(stream),
                 seated(
-                    source, chunk.rules, chunk.timeout, seed, self._send, sitting.tally.refuse
+                    source, chunk.rules, chunk.timeout, seed, self._send, sitting.refuse
                 ) as player,
             ):
                 if not isinstance(source, Command):
@@ -66,9 +64,9 @@ class _Worker:
                 sitting.play(player, self._stopping.is_set)
                 self._sitting = None
         except BaseException as error:  # sys.exit() is a crash like any other
-            sitting.tally.stopped = crash(source, error)
+            stopped = crash(source, error)
         self._sitting = None
-        self._send(sitting.tally)
+        self._send(sitting.result(stopped))
 
     def _watch(self) -> None:
         """Ticks are counted, not the clock read, so a laptop's sleep is not taken for a hang."""
@@ -82,11 +80,10 @@ class _Worker:
             now, patience = (sitting, sitting.asked), _patience(sitting)
             last, waited = now, waited + _TICK if now == last else 0.0
             if waited < patience:
-                self._send(Pulse(sitting.tally.dealt, patience - waited))
+                self._send(Pulse(sitting.dealt, patience - waited))
                 continue
             why = silent_for(patience, starting=patience > sitting.chunk.timeout)
-            sitting.tally.stopped = hang(sitting.chunk.source, why)
-            self._send(sitting.tally)
+            self._send(sitting.result(hang(sitting.chunk.source, why)))
             _leave()
 
     def _listen(self) -> None:
@@ -96,7 +93,7 @@ class _Worker:
         self._stopping.set()
         time.sleep(1)  # for the round in play
         if sitting := self._sitting:
-            self._send(sitting.tally)
+            self._send(sitting.result())
         _leave()
 
     def _send(self, message: object) -> None:

@@ -23,8 +23,8 @@ class Connection:
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
-    def talk(self, hello: bytes) -> Generator[bytes, None, None]:
-        """Connect, say hello, and give each line until the end. Any failure is an ``OSError``."""
+    def talk(self, hello: bytes) -> Generator[list[bytes], None, None]:
+        """Connect, say hello, and give the lines of each read. Any failure is an ``OSError``."""
         with socket.create_connection((self.host, self.port), _TO_CONNECT) as opened:
             if opened.getsockname() == opened.getpeername():  # TCP allows it, on a free local port
                 raise ConnectionRefusedError("Nothing listens there")
@@ -38,10 +38,9 @@ class Connection:
             self._socket, unfinished = opened, b""
             try:
                 while data := opened.recv(16_384):
-                    lines = (unfinished + data).splitlines(keepends=True)
-                    whole = data.endswith(b"\n") or len(lines[-1]) > LONGEST_LINE
-                    unfinished = b"" if whole else lines.pop()
-                    yield from lines
+                    lines = (unfinished + data).split(b"\n")
+                    unfinished = lines.pop() if len(lines[-1]) <= LONGEST_LINE else b""
+                    yield lines
             finally:
                 self._socket = None
 

@@ -2,6 +2,7 @@
 
 import socket
 import time
+from collections import deque
 from contextlib import closing
 from random import SystemRandom
 from threading import Event, Timer
@@ -10,11 +11,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.json import Decoder, decode
 
-from upcard.bots.loader import Command, Source
+from upcard.bots.loader import Source
 from upcard.bots.remote.connection import Connection
 from upcard.bots.remote.sides import Repeats, Side, started
 from upcard.bots.remote.tokens import Keeper
-from upcard.bots.speaker import Envelope, bot_line, open_envelope, rules_of
+from upcard.bots.speaker import REQUESTS, bot_line, open_envelope, rules_of
 from upcard.bots.trouble import Show, Stopped, tidy
 from upcard.files import reason
 from upcard.game.errors import UpcardError, quote
@@ -49,15 +50,20 @@ def run_bot(
     ``rules`` is a guess, so that the bot can prepare before it joins and its clock starts.
     """
     connection = Connection(host, port)
+    lately: deque[str] = deque(maxlen=50)
+
+    def relay(line: str) -> None:
+        lately.append(line)
+        show(line)
+
     try:
-        with started(source, connection.send, connection.hang_up, show) as side:
-            side.prepare(rules)
+        with started(source, rules, connection.send, connection.hang_up, relay) as side:
             name = name or side.name
             with closing(Keeper(host, port, name, show)) as keeper:
                 return _Runner(side, name, connection, keeper, show, rounds).run()
     except Stopped as stopped:
-        # A program's last words were shown as it said them.
-        detail = () if isinstance(source, Command) else stopped.detail
+        shown = set(lately)  # a program's last words, unless they were lost in a flood
+        detail = [line for line in stopped.detail if line not in shown]
         show("\n  ".join([f"The bot has stopped. {stopped.why}", *detail]))
         return False
 
@@ -99,32 +105,36 @@ class _Runner:
         side, where = self._side, self._connection
         features = ["insurance"] if side.insures else []
         hello = {"name": self._name, "token": self._keeper.token, "features": features}
-        lines = where.talk(bot_line("hello", hello))
-        with closing(lines):
+        with closing(where.talk(bot_line("hello", hello))) as reads:
             while True:
                 try:
-                    line = next(lines, None)
+                    lines = next(reads, None)
                 except (OSError, UnicodeError) as error:
                     return self._unreachable(error)
                 if side.stopped:
                     return None
-                if line is None:
+                if lines is None:
                     return self._complain(f"The connection to {where} ended. Reconnecting.")
                 try:
-                    if not self._hear(open_envelope(line), line):
-                        return None
+                    for line in lines:
+                        if not (line.startswith(side.unwanted) or self._hear(line)):
+                            return None
                 except (msgspec.DecodeError, UnicodeError):
                     raise UpcardError(
                         f"{where} is not an upcard arena: it sent {quote(line)}."
                         " Use the port that the server shows for bots, not the page's."
                     ) from None
 
-    def _hear(self, envelope: Envelope, line: bytes) -> bool:
+    def _hear(self, line: bytes) -> bool:
         """Act on one message, and say whether to stay on this connection."""
+        envelope = open_envelope(line)
         alias, data = envelope.alias, envelope.data
+        if read := REQUESTS.get(alias):
+            self._side.answer(read(data), line)
+            return True
         if alias == "welcome" and not self._settle_in(decode(data, type=Welcome)):
             return False
-        self._side.hear(envelope, line)
+        self._side.tell(line)
         if alias == "round_result":
             self._count(_read_result(data))
         elif alias == "refused":
@@ -157,7 +167,7 @@ class _Runner:
         timer = Timer(welcome.timeout / 3, leave)
         timer.start()
         try:
-            self._side.prepare(rules_of(welcome))
+            self._side.play_by(rules_of(welcome))
         finally:
             timer.cancel()
         if left.is_set():

@@ -8,14 +8,15 @@ from threading import Event, Thread
 from upcard.bots.api import Bot
 from upcard.bots.loader import Command, Source, legal_name, loaded
 from upcard.bots.program import Program
-from upcard.bots.speaker import REQUESTS, Envelope, ask, bot_line, reply, safe_answer
-from upcard.bots.trouble import Printing, Show, Stopped, crash
+from upcard.bots.speaker import ask, bot_line, reply, safe_answer
+from upcard.bots.trouble import Show, Stopped, crash, printing
 from upcard.game.rules import Rules
 from upcard.protocol.answers import ANSWERS
-from upcard.protocol.messages import RequestInsurance
+from upcard.protocol.messages import Request, RequestInsurance
 
 Send = Callable[[bytes], None]
 
+_CARDS_SHOWN = b'{"alias":"cards_shown"'
 _TO_START = 3  # seconds to wait for a program's first word; a 2015 one may have none
 
 
@@ -37,24 +38,30 @@ class Repeats:
 class PythonSide:
     """Answers in this process. An exception costs the bot one answer, and nothing more."""
 
-    def __init__(self, source: Source, bot: Bot, send: Send, show: Show) -> None:
+    unwanted = _CARDS_SHOWN  # half of all lines, and not worth decoding
+
+    def __init__(self, source: Source, bot: Bot, rules: Rules, send: Send, show: Show) -> None:
         self.name, self.insures = bot.name, bot.insure is not None
         self.stopped: Stopped | None = None
         self._source, self._bot, self._send, self._repeats = source, bot, send, Repeats(show)
-        self._rules: Rules | None = None
+        self._prepare(rules)
 
-    def prepare(self, rules: Rules) -> None:
-        if self._bot.prepare and rules != self._rules:
+    def play_by(self, rules: Rules) -> None:
+        if rules != self._rules:
+            self._prepare(rules)
+
+    def _prepare(self, rules: Rules) -> None:
+        self._rules = rules
+        if self._bot.prepare:
             try:
                 self._bot.prepare(rules)
             except (Exception, SystemExit) as error:
                 raise crash(self._source, error) from None
-        self._rules = rules
 
-    def hear(self, envelope: Envelope, line: bytes) -> None:
-        if not (self._rules and (read := REQUESTS.get(envelope.alias))):
-            return
-        request = read(envelope.data)
+    def tell(self, line: bytes) -> None:
+        """It needs no news, since each request comes with all that it may know."""
+
+    def answer(self, request: Request, line: bytes) -> None:
         try:
             answer = ask(self._bot, self._rules, request)
         except Exception as error:
@@ -69,6 +76,7 @@ class PythonSide:
 class ProgramSide:
     """Passes lines both ways. The runner says the hello, so a 2015 program gets a token too."""
 
+    unwanted = ()
     insures = True  # its own hello may come late, so the offer is declined here if need be
 
     def __init__(self, name: str, program: Program, send: Send, hang_up: Callable[[], None]):
@@ -79,18 +87,20 @@ class ProgramSide:
         self._started.wait(_TO_START)
         self.name = legal_name(program.name) if isinstance(program.name, str) else name
 
-    def prepare(self, rules: Rules) -> None:
+    def play_by(self, rules: Rules) -> None:
         """A program learns the rules from ``welcome``."""
 
-    def hear(self, envelope: Envelope, line: bytes) -> None:
-        if envelope.alias == RequestInsurance.alias and not self._program.wants_insurance:
-            request = REQUESTS[envelope.alias](envelope.data)
-            self._send(reply(request, safe_answer(request)))
-            return
-        self._news += line
-        if envelope.alias != "cards_shown":  # these can wait, and a write is the main cost
+    def tell(self, line: bytes) -> None:
+        self._news += line + b"\n"
+        if not line.startswith(_CARDS_SHOWN):  # these can wait, and a write is the main cost
             self._program.send(bytes(self._news))
             self._news.clear()
+
+    def answer(self, request: Request, line: bytes) -> None:
+        if isinstance(request, RequestInsurance) and not self._program.wants_insurance:
+            self._send(reply(request, safe_answer(request)))
+        else:
+            self.tell(line)
 
     def _relay(self) -> None:
         try:
@@ -109,16 +119,18 @@ Side = PythonSide | ProgramSide
 
 
 @contextmanager
-def started(source: Source, send: Send, hang_up: Callable[[], None], show: Show) -> Iterator[Side]:
-    """The bot, loaded or launched. ``Stopped`` is raised if it fails at once."""
+def started(
+    source: Source, rules: Rules, send: Send, hang_up: Callable[[], None], show: Show
+) -> Iterator[Side]:
+    """The bot, launched, or loaded and prepared. ``Stopped`` is raised if it fails at once."""
     if isinstance(source, Command):
         with Program(source, show) as program:
             yield ProgramSide(source.name, program, send, hang_up)
         return
-    printing = Printing(source, show)
-    with redirect_stdout(printing), redirect_stderr(printing), ExitStack() as stack:
+    stream = printing(source, show)
+    with redirect_stdout(stream), redirect_stderr(stream), ExitStack() as stack:
         try:
             bot = stack.enter_context(loaded(source))
         except (Exception, SystemExit) as error:
             raise crash(source, error) from None
-        yield PythonSide(source, bot, send, show)
+        yield PythonSide(source, bot, rules, send, show)

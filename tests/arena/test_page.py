@@ -116,6 +116,7 @@ def sit(page, server, name="Ada"):
     page.get_by_label("Your name").fill(name)
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("#/game/"))
+    expect(page.locator("[data-part=prompt]")).to_be_focused()
     holder.close()
     expect(button(page, "Bet")).to_be_visible()
 

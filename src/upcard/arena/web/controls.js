@@ -174,9 +174,12 @@ export class Controls {
     write(this.parts.chips, number(chips));
   }
 
+  /** Show a line, and under it the reason if there is a second. */
   #advise(text, tone = "") {
-    write(this.parts.advice, text);
-    this.parts.advice.dataset.tone = tone;
+    const { advice } = this.parts;
+    const [upshot, why = ""] = text.split("\n");
+    advice.replaceChildren(...(text ? [el("b", upshot), why] : []));
+    advice.dataset.tone = tone;
   }
 
   /** Say this to a screen reader. Lines queue up, so that a quick table drops none. */

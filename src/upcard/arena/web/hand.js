@@ -11,13 +11,13 @@ export class Hand {
     this.root = this.parts.root;
   }
 
-  /** `moves` is told of each card that arrives or turns over, and of each new label. */
-  show(hand, moves) {
+  /** `motions` is told of each card that arrives or turns over, and of each new label. */
+  show(hand, motions) {
     const { parts } = this;
-    this.#lay(hand.hole ? [...hand.cards, null] : hand.cards, moves);
+    this.#lay(hand.hole ? [...hand.cards, null] : hand.cards, motions);
     if (write(parts.stake, hand.stake ? number(hand.stake) : "")) {
       parts.chips.replaceChildren(drawChips(hand.stake));
-      moves.appear(parts.chips);
+      motions.appear(parts.chips);
     }
     const state = hand.outcome ?? (hand.bust ? "bust" : hand.blackjack ? "blackjack" : null);
     write(
@@ -26,10 +26,10 @@ export class Hand {
     );
     this.root.dataset.state = state ?? "";
     const said = write(parts.word, capital(state ?? hand.move ?? ""));
-    if (write(parts.net, hand.net ? signed(hand.net) : "") || said) moves.appear(parts.label);
+    if (write(parts.net, hand.net ? signed(hand.net) : "") || said) motions.appear(parts.label);
   }
 
-  #lay(cards, moves) {
+  #lay(cards, motions) {
     const row = this.parts.cards;
     setVariables(row, { count: cards.length });
     while (row.children.length > cards.length) row.lastChild.remove();
@@ -40,8 +40,8 @@ export class Hand {
       setVariables(node, { place });
       if (old) old.replaceWith(node);
       else row.append(node);
-      if (old?.dataset.card === "") moves.turnOver(node, old.firstElementChild);
-      else moves.arrive(node, place);
+      if (old?.dataset.card === "") motions.turnOver(node, old.firstElementChild);
+      else motions.arrive(node, place);
     });
   }
 }

@@ -31,7 +31,7 @@ export class Leaderboard {
     parts.root.classList.toggle("empty", !leaders.length);
     parts.root.classList.toggle("racing", rounds !== null);
     const ems = parts.axis.clientWidth / parseFloat(getComputedStyle(parts.axis).fontSize);
-    const axis = axisFor(leaders, Math.max(2, ems / TICK_ROOM));
+    const axis = axisFor(leaders, Math.max(3, ems / TICK_ROOM));
     setVariables(parts.root, { rows: leaders.length, zero: axis.place(0) });
     this.ticks.match(axis.ticks, ({ root }, tick) => {
       write(root, signed(tick, axis.places));

@@ -12,7 +12,7 @@ import { capital, counted, limits } from "./text.js";
 import { throttled } from "./throttle.js";
 
 const FRAME = 40; // the fewest milliseconds between drawings
-const FULL_SPEED_FRAME = 250; // where tables change faster than anyone could follow
+const FULL_SPEED_FRAME = 500; // where tables change faster than anyone could follow
 const LINGER = 8000; // on a table that has closed
 
 const state = {
@@ -69,15 +69,14 @@ addEventListener("hashchange", followAddress);
 notice.dismiss.onclick = () => say("");
 sitting.cancel.onclick = () => sitting.root.close();
 sitting.form.onsubmit = () => {
+  sitting.root.close(); // first, or it would take the focus back from the controls
   say("");
   player.sit(sitting.name.value, state.tableId);
 };
-for (const button of document.querySelectorAll("[data-sit]")) {
-  button.onclick = () => {
-    sitting.name.value = browser.get("name") ?? "";
-    sitting.root.showModal();
-  };
-}
+header.sit.onclick = () => {
+  sitting.name.value = browser.get("name") ?? "";
+  sitting.root.showModal();
+};
 
 function followAddress() {
   const [, secret] = location.hash.match(/^#start=(.*)/) ?? [];
@@ -128,7 +127,7 @@ function draw() {
 
   const view = arena.mode === "contest" ? views.contest : tableId ? views.game : views.lobby;
   for (const each of Object.values(views)) each.root.hidden = each !== view;
-  document.body.classList.toggle("no-seat", player.playing || arena.mode === "contest");
+  header.sit.hidden = !online || player.playing || arena.mode === "contest";
   header.mine.hidden = !player.tableId || player.tableId === tableId;
   header.mine.href = `#/game/${player.tableId}`;
   state.me = player.name;

@@ -24,39 +24,31 @@ export class Table {
     write(parts.smallPrint, smallPrint);
     this.dealer = new Hand();
     parts.dealer.append(this.dealer.root);
-    this.seats = new Views(
-      parts.seats,
-      () => new Seat(),
-      (seat) => seat.seat,
-    );
+    this.seats = new Views(parts.seats, () => new Seat());
   }
 
   /** `me` is the name of the person at this browser, if they are playing. */
   show(picture, me = null) {
     const { parts } = this;
-    const moves = new Moves(this, this.#duration(picture));
+    const motions = new Motions(this, this.#duration(picture));
     const cleared = this.#last?.dealer.cards.length && !picture.dealer.cards.length;
-    if (cleared) moves.clear();
+    if (cleared) motions.clear();
     this.#last = picture;
-
+    this.root.classList.toggle("still", !motions.duration);
     this.root.classList.toggle("solo", picture.seats.length === 1);
-    this.root.classList.toggle(
-      "with-me",
-      picture.seats.some((seat) => seat.name === me),
-    );
     setVariables(parts.shoe, { left: picture.unseen / (this.arena.rules.decks * DECK) });
     write(parts.unseen, picture.shuffled ? "Shuffled" : `${number(picture.unseen)} unseen`);
     parts.shoe.classList.toggle("shuffled", picture.shuffled);
     write(parts.call, picture.phase === "betting" ? "Place your bets" : "");
     const peeked = picture.dealer.peeked && picture.dealer.hole;
-    this.dealer.show({ ...picture.dealer, move: peeked ? "peeked" : null }, moves);
+    this.dealer.show({ ...picture.dealer, move: peeked ? "peeked" : null }, motions);
     const places = placesFor(picture.seats);
     this.seats.match(picture.seats, (view, seat, index) => {
       const turn = picture.turn?.[0] === seat.seat ? picture.turn[1] : null;
       view.place(places[index]);
-      view.show(seat, turn, seat.name === me, moves);
+      view.show(seat, turn, seat.name === me, motions);
     });
-    moves.play();
+    motions.play();
   }
 
   /** How long a motion may take: none on first sight. A table with a person is never fast. */
@@ -80,7 +72,7 @@ class Seat {
     setVariables(this.root, { across, share, up: 1 - Math.sqrt(1 - bend ** 2) });
   }
 
-  show(seat, turn, mine, moves) {
+  show(seat, turn, mine, motions) {
     const { parts, root } = this;
     root.dataset.kind = seat.kind;
     root.classList.toggle("split", seat.hands.length > 1);
@@ -92,10 +84,10 @@ class Seat {
     write(parts.kind, mine ? "you" : seat.kind);
     write(parts.chips, number(seat.chips));
     write(parts.insurance, insurance(seat));
-    if (this.hands.size && seat.hands.length > this.hands.size) moves.split(root);
+    if (this.hands.size && seat.hands.length > this.hands.size) motions.split(root);
     this.hands.match(seat.hands, (view, hand, index) => {
       view.root.classList.toggle("asked", index === turn);
-      view.show(hand, moves);
+      view.show(hand, motions);
     });
   }
 }
@@ -118,7 +110,7 @@ function insurance({ insurance: cost, insuranceNet: net }) {
 }
 
 /** The motions that one snapshot calls for. They start together, once everything is in place. */
-class Moves {
+class Motions {
   #arrivals = [];
   #lying = new Map();
 
@@ -144,8 +136,9 @@ class Moves {
   /** The cards of a seat that splits move from where they lie, not from the shoe. */
   split(seat) {
     if (!this.flying) return;
-    for (const card of seat.querySelectorAll(".card"))
+    for (const card of seat.querySelectorAll(".card")) {
       this.#lying.set(card.dataset.card, placeOf(card));
+    }
   }
 
   clear() {

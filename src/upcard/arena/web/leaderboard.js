@@ -62,6 +62,7 @@ function showRow(row, leader, axis, rounds) {
   root.classList.toggle("tied", leader.tied);
   root.classList.toggle("unscored", !scored);
   root.classList.toggle("vague", low === null);
+  root.classList.toggle("off-axis", axis.place(adjusted) === 0);
   root.classList.toggle("cut-low", low !== null && axis.place(low) === 0);
   root.classList.toggle("cut-high", high !== null && axis.place(high) === 1);
   write(row.tie, leader.tied ? ", tied" : "");
@@ -95,7 +96,7 @@ export const figure = (value, places = 2) =>
 /** An axis in round steps that holds zero and the results, but not a newcomer's wild interval. */
 function axisFor(leaders, steps) {
   const known = leaders.filter((leader) => leader.low !== null && leader.status !== "unfinished");
-  const means = (known.length ? known : leaders).map((leader) => leader.adjusted);
+  const means = withoutStragglers((known.length ? known : leaders).map((row) => row.adjusted));
   const reaches = known.map((leader) => (leader.high - leader.low) / 2).sort((a, b) => a - b);
   const margin = (reaches[Math.floor(reaches.length / 2)] ?? 1) * 1.3 || 1;
   const [least, most] = [Math.min(0, ...means) - margin, Math.max(0, ...means) + margin];
@@ -110,4 +111,12 @@ function axisFor(leaders, steps) {
     places: Math.max(0, -Math.floor(Math.log10(step))),
     place: (value) => Math.min(1, Math.max(0, (value - least) / (most - least))),
   };
+}
+
+/** One hopeless bot, far below the rest, would squeeze everyone else's interval to a line. */
+function withoutStragglers(means) {
+  const sorted = [...means].sort((a, b) => a - b);
+  const quartile = sorted[Math.floor(sorted.length / 4)];
+  const floor = quartile - 2 * (Math.max(0, ...means) - quartile);
+  return means.filter((mean) => mean >= floor);
 }

@@ -65,6 +65,7 @@ const live = new Socket("/live", {
   },
 });
 
+addEventListener("resize", redraw);
 addEventListener("hashchange", followAddress);
 notice.dismiss.onclick = () => say("");
 sitting.cancel.onclick = () => sitting.root.close();

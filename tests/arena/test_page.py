@@ -206,7 +206,7 @@ def test_the_coach_hints_corrects_and_can_be_turned_off(page):
         expect(button(page, "Hint")).to_be_enabled()
 
         def hinted():  # the coach comes once its chart is solved
-            page.keyboard.press("?")
+            page.keyboard.press("t")
             page.wait_for_timeout(100)
             return "The coach would hit." in advice.inner_text()
 

@@ -60,6 +60,30 @@ def test_a_person_is_coached_and_a_bot_is_not(browse):
     assert not bot.all("hint") + bot.all("verdict")
 
 
+def test_reloading_the_page_in_mid_hand_keeps_the_hand(browse):
+    with arena(ALONE, stack="10S 10H 2D 8C 9S") as server:
+        person = browse(server, "/seat")
+        person.send("hello", data={})
+        token = person.expect("welcome")["token"]
+        person.expect("request_bet")
+        person.send("bet", data={"amount": 100})
+        person.expect("request_action")
+        person = browse(server, "/seat")
+        person.send("hello", data={"token": token})
+        assert person.expect("request_action")["playerHand"]["value"] == 12
+        person.send("action", data={"action": "hit"})
+        assert person.expect("round_result")["net"] == 100
+
+
+def test_a_newcomer_does_not_top_the_leaderboard_on_one_round(browse):
+    with arena(ALONE.replace(chips=10**6)) as server:
+        veteran, newcomer = Client(server, "Veteran"), Client(server, "Newcomer")
+        veteran.play(200, lambda request: "hit")
+        newcomer.play(1)
+        leaders = browse(server, "/live").expect("lobby")["leaders"]
+    assert [(row["rank"], row["name"]) for row in leaders] == [(1, "Veteran"), (2, "Newcomer")]
+
+
 def test_a_person_who_walks_away_loses_the_seat(browse):
     with arena(ALONE, limits={"person_timeout": 0.05}) as server:
         person = browse(server, "/seat")

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from upcard.arena.player import Player
 from upcard.database import StoreError, connect, explained
@@ -61,11 +62,7 @@ class Accounts:
 
     async def save(self, players: list[Player], void: list[str]) -> None:
         """Store these players, and delete those with the ``void`` keys, in one transaction."""
-        rows = [
-            (p.key, p.name, p.named, p.chips, msgspec.json.encode(p.score).decode())
-            for p in players
-            if p.key
-        ]
+        rows = [(p.key, p.name, p.named, p.chips, _as_json(p.score)) for p in players if p.key]
         await asyncio.to_thread(self._write, rows, void)
 
     def close(self) -> None:
@@ -92,3 +89,8 @@ class Accounts:
                 " AND NOT EXISTS (SELECT 1 FROM bankrolls WHERE key = :key)",
                 [{"key": key} for key in void],
             )
+
+
+def _as_json(score: Score) -> str:
+    # Habits are learnt afresh at each table, so they are not worth keeping.
+    return msgspec.json.encode(replace(score, table="", habits=None)).decode()

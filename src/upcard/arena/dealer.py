@@ -64,7 +64,8 @@ class Dealer:
         for seat in round.bets:
             player = self.players[seat]
             player.chips = self.table.chips(seat)
-            player.score.add_round(round, seat, self._shoe_name, lucks[seat])
+            if player.kind != "house":
+                player.score.add_round(round, seat, self._shoe_name, lucks[seat])
 
     @property
     def _shoe_name(self) -> str:
@@ -101,26 +102,35 @@ class Dealer:
     async def _decide(self, round: Round, decision: Decision) -> list[Event]:
         if self._stage:
             self._stage.point_at(decision)
-        player = self.players[decision.seat]
-        link = player.link
+        player, events = self.players[decision.seat], None
         if self._house and player.kind == "house":
-            return round.act(decision.id, self._house.move(decision))
-        if link and (link.insures or not decision.insurance):
-            request = decision_request(link.next_id(), self.rules, decision, self.unseen.counts)
-            if link.person:
-                link.on_hint = lambda: self._hint(link, request.request_id, decision)
-            data = await link.ask(request)
-            link.on_hint = None
-            try:
-                if data is not None:
-                    move, amount = read_move(data, decision)
-                    events = round.act(decision.id, move, amount)
-                    if link.person:
-                        self._judge(link, decision, move, amount)
-                    return events
-            except IllegalMove as error:
-                link.fault("invalid_action", str(error))
-        return round.act(decision.id, decision.default)
+            events = round.act(decision.id, self._house.move(decision))
+        elif link := player.link:
+            events = await self._ask(link, round, decision)
+            if not events and link.person and not link.open and (link := await _reloaded(player)):
+                events = await self._ask(link, round, decision)
+        return events or round.act(decision.id, decision.default)
+
+    async def _ask(self, link: Link, round: Round, decision: Decision) -> list[Event] | None:
+        """Play the link's answer, if it gives a legal one."""
+        if decision.insurance and not link.insures:
+            return None
+        request = decision_request(link.next_id(), self.rules, decision, self.unseen.counts)
+        if link.person:
+            link.on_hint = lambda: self._hint(link, request.request_id, decision)
+        data = await link.ask(request)
+        link.on_hint = None
+        if data is None:
+            return None
+        try:
+            move, amount = read_move(data, decision)
+            events = round.act(decision.id, move, amount)
+        except IllegalMove as error:
+            link.fault("invalid_action", str(error))
+            return None
+        if link.person:
+            self._judge(link, decision, move, amount)
+        return events
 
     def _hint(self, link: Link, request_id: int, decision: Decision) -> None:
         if self._house and self._house.coach:
@@ -165,3 +175,12 @@ class Dealer:
         for seat, result in round_results(round).items():
             if link := self.players[seat].link:
                 link.tell(line(result))
+
+
+async def _reloaded(person: Player) -> Link | None:
+    """A person whose socket has closed may only be reloading the page, so give them a moment."""
+    for _ in range(30):
+        if person.link:
+            break
+        await asyncio.sleep(0.1)
+    return person.link

@@ -6,6 +6,8 @@ from contextlib import suppress
 from heapq import nlargest
 from itertools import count, islice
 
+from msgspec.structs import replace
+
 from upcard.arena import page
 from upcard.arena.accounts import Accounts
 from upcard.arena.dealer import Dealer
@@ -22,7 +24,7 @@ from upcard.history.writer import HistoryWriter
 from upcard.protocol.answers import Data
 from upcard.protocol.messages import Kicked
 from upcard.skill.luck import prepare
-from upcard.skill.standings import rank
+from upcard.skill.standings import Standing, rank
 
 _SAVE_EVERY = 0.5  # seconds
 _SAVES_A_SECOND = 400  # a crowd is saved less often, to leave the processor to the tables
@@ -78,12 +80,21 @@ class Lobby(Room):
             page.Listing(id, table.stage.title, [page.Sitter(p.name, p.kind) for p in table.lineup])
             for id, table in islice(self._tables.items(), _LISTED_TABLES)
         ]
-        played = (player for player in self._table_of if player.score.rounds)
-        best = nlargest(
-            _LEADERS, played, key=lambda p: (p.score.net - p.score.luck) / p.score.rounds
-        )
-        leaders = page.leaders(rank({player.name: player.score for player in best}), self.players)
+        leaders = page.leaders(self._standings(), self.players)
         return page.LobbyState(tables, len(self._tables), len(self._table_of), leaders)
+
+    def _standings(self) -> list[Standing]:
+        """The best players. Newcomers come last, since a few rounds can look like anything."""
+        standings: list[Standing] = []
+        for seasoned in True, False:
+            scores = (
+                (player.name, player.score)
+                for player in self._table_of
+                if player.score.rounds and player.score.has_interval == seasoned
+            )
+            best = nlargest(_LEADERS - len(standings), scores, key=lambda named: named[1].skill)
+            standings += [replace(s, rank=s.rank + len(standings)) for s in rank(dict(best))]
+        return standings
 
     def lineups(self) -> dict[str, list[str]]:
         return {id: [player.name for player in table.lineup] for id, table in self._tables.items()}

@@ -1,6 +1,7 @@
 """A bot's TCP connection, cut into lines."""
 
 import asyncio
+import socket
 from contextlib import suppress
 from typing import cast
 
@@ -23,6 +24,8 @@ class BotConnection(asyncio.BufferedProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        with suppress(OSError):  # else a request that follows a notice waits 40 ms for an ack
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         peer = transport.get_extra_info("peername") or [""]
         self._link = Link(self._room, self, peer[0])
         self._room.connect(self._link)

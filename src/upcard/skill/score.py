@@ -146,6 +146,15 @@ class Score(Struct):
         return self.adjusted_sums.plus((s.rounds, s.adjusted) for s in shoes).estimate()
 
     @property
+    def has_interval(self) -> bool:
+        return len(self.open_shoes) > 1 or self.raw_sums.n > 0
+
+    @property
+    def skill(self) -> float:
+        """The adjusted mean, without the work of its error."""
+        return (self.net - self.luck) / self.rounds if self.rounds else 0.0
+
+    @property
     def average_bet(self) -> float:
         return self.wagered / self.rounds if self.rounds else 0.0
 

@@ -13,11 +13,9 @@ from upcard.game.hands import Hand
 from upcard.game.moves import Move
 from upcard.game.rules import Rules
 from upcard.solver.questions import Advice, Cards, check_decision, read_question, read_shoe
-from upcard.solver.strategy import Chart
+from upcard.solver.strategy import Chart, solved_charts
 
 __all__ = ["Advice", "Chart", "advise", "chart", "exact_values", "expected_value"]
-
-_charts: dict[Rules, Chart] = {}
 
 
 def expected_value(rules: Rules, shoe: Iterable[int] | None = None) -> float:
@@ -73,8 +71,8 @@ def exact_values(
 
 def chart(rules: Rules) -> Chart:
     """Basic strategy for these rules: the best move for each total, from a full shoe."""
-    if rules not in _charts:
+    if rules not in solved_charts:
         from upcard.solver.answers import solve_chart
 
-        _charts[rules] = solve_chart(rules, full_shoe(rules.decks))
-    return _charts[rules]
+        solved_charts[rules] = solve_chart(rules, full_shoe(rules.decks))
+    return solved_charts[rules]

@@ -13,8 +13,8 @@ from concurrent.futures import Future
 
 from upcard.game.errors import UpcardError
 from upcard.game.rules import Rules
-from upcard.solver import _charts, chart
-from upcard.solver.strategy import Chart
+from upcard.solver import chart
+from upcard.solver.strategy import Chart, solved_charts
 
 _under_way: dict[Rules, Future[Chart]] = {}
 
@@ -25,8 +25,8 @@ def chart_in_background(rules: Rules) -> Future[Chart]:
         return future
     future = Future()
     future.set_running_or_notify_cancel()  # callers share it, so none may cancel it
-    if rules in _charts:
-        future.set_result(_charts[rules])
+    if rules in solved_charts:
+        future.set_result(solved_charts[rules])
     else:
         _under_way[rules] = future
         threading.Thread(target=_wait_for, args=(rules, future), daemon=True).start()
@@ -35,7 +35,7 @@ def chart_in_background(rules: Rules) -> Future[Chart]:
 
 def _wait_for(rules: Rules, future: Future[Chart]) -> None:
     try:
-        solved = _charts.setdefault(rules, _ask_a_child(rules))
+        solved = solved_charts.setdefault(rules, _ask_a_child(rules))
     except Exception as error:
         del _under_way[rules]
         future.set_exception(error)

@@ -9,6 +9,7 @@ from upcard.game.cards import Card
 from upcard.game.errors import UpcardError, either, quote
 from upcard.game.hands import Hand
 from upcard.game.moves import DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, Move
+from upcard.game.rules import Rules
 
 Kind = Literal["hard", "soft", "pair"]
 Rows = Mapping[str, Sequence[str]]
@@ -175,3 +176,7 @@ def _checked(kind: Kind, rows: Rows) -> dict[str, list[str]]:
                     f" not {quote(code)}."
                 )
     return {key: list(rows[key]) for key in keys}
+
+
+#: The charts that this process has solved, or been given by another.
+solved_charts: dict[Rules, Chart] = {}

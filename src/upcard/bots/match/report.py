@@ -9,7 +9,7 @@ from rich.text import Text
 
 from upcard.bots.match.chunk import Tally
 from upcard.bots.match.run import Match
-from upcard.rulesfile import preset_name
+from upcard.rulesfile import rules_name
 from upcard.skill.standings import standings_json, standings_table
 from upcard.text import counted, printable
 
@@ -40,11 +40,11 @@ def match_json(match: Match, top: int | None) -> dict[str, Any]:
 def match_report(match: Match, top: int) -> Iterator[RenderableType]:
     """The ranking, then what each bot should mend, best bot first."""
     standings = match.standings
-    rules = preset_name(match.rules) or "custom"
+    rules = rules_name(match.rules)
     played = "Stopped early, short of " if match.stop.is_set() else ""
     yield Text(
-        f"{played}{counted(match.rounds, 'round')} each on the same shoes:"
-        f" {rules} rules, seed {match.seed}.\n"
+        f"{played}{counted(match.rounds, 'round')} each on the same shoes,"
+        f" playing {rules}, with seed {match.seed}.\n"
     )
     yield standings_table(standings)
     for standing in standings:

@@ -21,7 +21,7 @@ from upcard.bots.processes import end_group, take_standard_streams
 from upcard.bots.trouble import crash, hang, printing, silent_for, time_to_start
 from upcard.game.shuffles import derive_seed
 from upcard.skill import luck
-from upcard.solver import _charts
+from upcard.solver.strategy import solved_charts
 
 _TICK = 0.1  # seconds
 
@@ -44,7 +44,7 @@ class _Worker:
             self._play(self._chunks.get())
 
     def _play(self, chunk: Chunk) -> None:
-        _charts[chunk.rules] = chunk.chart  # so a bot that asks for it does not wait for Numba
+        solved_charts[chunk.rules] = chunk.chart  # so a bot that wants it need not load Numba
         luck.prepare(chunk.rules)
         source, sitting = chunk.source, Sitting(chunk)
         seed = derive_seed(chunk.seed, f"bot {chunk.number}")

@@ -23,7 +23,7 @@ _FOR_A_PIPE, _FOR_A_PERSON, _ON_LEAVING = 3600, 1, 5
 
 
 class CoachAid(Aid):
-    introduction = "The coach is watching. Type ? for a hint."
+    introduction = "The coach is watching. Type t for a hint."
 
     def __init__(self, talk: Talk, rules: Rules, exact: bool) -> None:
         self._talk, self._rules = talk, rules
@@ -38,7 +38,9 @@ class CoachAid(Aid):
 
     def before_move(self, decision: Decision, unseen: Counts) -> dict[str, Callable[[], None]]:
         self._pass_on(patience=0)
-        return dict.fromkeys(("?", "hint"), partial(self._hint, Question(decision, unseen, None)))
+        return dict.fromkeys(
+            ("t", "?", "hint"), partial(self._hint, Question(decision, unseen, None))
+        )
 
     def after_move(
         self, decision: Decision, move: Move, amount: int | None, unseen: Counts

@@ -34,7 +34,9 @@ def with_a_busy_worker_killed(cluster, job):
         return answer.result()
 
 
-def test_simulations_and_matches_give_the_same_answer_though_a_worker_is_killed(tmp_path):
+def test_simulations_and_matches_give_the_same_answer_though_a_worker_is_killed(
+    tmp_path, monkeypatch
+):
     def simulation(**where):
         return simulate(Rules(), 19_000_000, system=System(), seed=1, **where)
 
@@ -51,6 +53,10 @@ def test_simulations_and_matches_give_the_same_answer_though_a_worker_is_killed(
 
         with pytest.raises(ValueError, match="invalid literal"):
             list(ours.run_on_cluster(address, int, ["1", "one"]))
+
+        monkeypatch.setattr("upcard.__version__", "0.0.1")
+        with pytest.raises(UpcardError, match=r"need upcard 0\.0\.1, and tcp://127"):
+            list(ours.run_on_cluster(address, abs, [1]))
 
 
 def test_a_scheduler_without_workers_is_reported(monkeypatch):
@@ -69,3 +75,13 @@ def test_an_address_without_a_scheduler_is_reported(monkeypatch, address):
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(UpcardError, match="No Dask scheduler answers"):
             list(ours.run_on_cluster(address.format(deaf.getsockname()[1]), abs, [1]))
+
+
+def test_a_scheduler_that_goes_is_reported(monkeypatch, tmp_path):
+    monkeypatch.setattr(ours, "CONNECT_SECONDS", 0.5)
+    options = {"n_workers": 1, "processes": False, "protocol": "tcp", "local_directory": tmp_path}
+    with distributed.LocalCluster(**options, **ON_LOOPBACK) as cluster:
+        answers = ours.run_on_cluster(cluster.scheduler_address, abs, range(1000))
+        next(answers)
+    with pytest.raises(UpcardError, match="has gone"):
+        list(answers)

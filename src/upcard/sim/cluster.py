@@ -4,10 +4,14 @@ A chunk carries its own seed, so it gives the same answer wherever it runs, and 
 free to run it again when a worker dies.
 """
 
+import logging
 from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import CancelledError
 from itertools import islice
+from pkgutil import resolve_name
 from typing import Any, TypeVar
 
+import upcard
 from upcard.game.errors import UpcardError, quote
 from upcard.sim.extras import require
 
@@ -32,46 +36,77 @@ def run_on_cluster(
 
     waiting = enumerate(chunks)
     with _connect(address) as client:
+        _check_machines(client, address)
         running = as_completed(loop=client.loop)
         indexes: dict[object, int] = {}
 
         def top_up() -> None:
             threads = sum(client.nthreads().values()) or 1  # workers come and go
-            for index, chunk in islice(
-                waiting, max(threads * _QUEUED_PER_THREAD - len(indexes), 0)
-            ):
+            room = max(threads * _QUEUED_PER_THREAD - len(indexes), 0)
+            for index, chunk in islice(waiting, room):
                 future = client.submit(function, chunk, pure=False)
                 indexes[future] = index
                 running.add(future)
 
-        top_up()
-        for future in running:
-            try:
-                answer = future.result()
-            except KilledWorker:
-                raise UpcardError(
-                    f"One chunk of work ended every worker that tried it, at {address}."
-                    " The workers' logs give the cause."
-                ) from None
-            yield indexes.pop(future), answer
+        try:
             top_up()
+            for future in running:
+                yield indexes.pop(future), future.result()
+                top_up()
+        except KilledWorker:
+            raise UpcardError(
+                f"One chunk of work ended every worker that tried it, at {address}."
+                " The workers' logs give the cause."
+            ) from None
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            _close_quietly(client)
+            raise UpcardError(
+                f"The scheduler at {address} has gone. Start it again, and repeat the command."
+            ) from None
 
 
 def _connect(address: str) -> Any:
     from distributed import Client
 
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise UpcardError(
             f"No Dask scheduler answers at {quote(address, 80)}. Start one with 'dask scheduler',"
             " and give the address that it prints, as in tcp://127.0.0.1:8786."
         ) from None
+
+
+def _check_machines(client: Any, address: str) -> None:
+    """A worker without upcard would leave its chunks waiting for ever."""
     try:
         client.wait_for_workers(1, timeout=WORKER_SECONDS)
     except TimeoutError:
-        client.close()
         raise UpcardError(
             f"The scheduler at {address} has no workers. Start some with 'dask worker {address}'."
         ) from None
-    return client
+    question = resolve_name, "upcard:__version__"
+    versions = client.run(*question, on_error="return")
+    try:
+        versions[address] = client.run_on_scheduler(*question)
+    except (ImportError, AttributeError):
+        versions[address] = None
+    for machine, version in versions.items():
+        # A worker that cannot be reached is dying, which is for the scheduler to deal with.
+        if version != upcard.__version__ and not isinstance(version, OSError):
+            raise UpcardError(
+                f"The scheduler and every worker need upcard {upcard.__version__}, and {machine}"
+                ' lacks it. In a clone there, run: pip install ".[cluster]"'
+            )
+
+
+def _close_quietly(client: Any) -> None:
+    """Dask logs a traceback when it is closed while trying to reconnect."""
+    log = logging.getLogger("distributed.client")
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        client.close()
+    finally:
+        log.disabled = was_disabled

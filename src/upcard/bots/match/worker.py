@@ -38,6 +38,7 @@ class _Worker:
         self._sitting: Sitting | None = None
 
     def serve(self) -> NoReturn:
+        self._put_off_alarm()
         Thread(target=self._listen, daemon=True).start()
         Thread(target=self._watch, daemon=True).start()
         while True:
@@ -73,8 +74,7 @@ class _Worker:
         last, waited = None, 0.0
         while True:
             time.sleep(_TICK)
-            # If one C call holds the GIL, this thread stops too, and the alarm is not put off.
-            faulthandler.dump_traceback_later(2, file=self._stacks)
+            self._put_off_alarm()
             if not (sitting := self._sitting):
                 continue
             now, patience = (sitting, sitting.asked), _patience(sitting)
@@ -85,6 +85,10 @@ class _Worker:
             why = silent_for(patience, starting=patience > sitting.chunk.timeout)
             self._send(sitting.result(hang(sitting.chunk.source, why)))
             _leave()
+
+    def _put_off_alarm(self) -> None:
+        """If one C call holds the GIL, the watch stops too, and the alarm writes the stacks."""
+        faulthandler.dump_traceback_later(2, file=self._stacks)
 
     def _listen(self) -> None:
         with suppress(EOFError, OSError, pickle.UnpicklingError):

@@ -82,6 +82,7 @@ def test_one_round_has_no_spread():
         ({"rounds": 2.5}, "not 2.5"),
         ({"threads": 0}, "threads must be"),
         ({"seed": -1}, "seed must be"),
+        ({"cluster": ""}, "address is empty"),
         ({"threads": 2, "cluster": "x"}, "cannot go with a cluster"),
     ],
 )

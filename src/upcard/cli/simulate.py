@@ -136,7 +136,7 @@ def command(
                 progress=note,
             )
     except KeyboardInterrupt:
-        click.echo("\rStopped" + (" early." if result else " before any result."), err=True)
+        click.echo("Stopped early." if result else "Stopped before any result.", err=True)
     if result and as_json:
         print_json(_as_json(result, bankroll, trip) | {"finished": result.rounds == rounds})
     elif result:

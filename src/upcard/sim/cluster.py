@@ -70,6 +70,8 @@ def run_on_cluster(
 def _connect(address: str) -> Any:
     from distributed import Client
 
+    if not address.strip():
+        raise UpcardError("The cluster's address is empty. Give one, as in tcp://127.0.0.1:8786.")
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):

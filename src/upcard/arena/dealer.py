@@ -51,6 +51,7 @@ class Dealer:
             await self._show(list(round.events))
             while decision := round.pending:
                 await self._show(await self._decide(round, decision))
+            await asyncio.sleep(0)  # many tables' rounds are scored faster in a row
         finally:
             if not round.pending:
                 self._settle(round)

@@ -94,8 +94,8 @@ class Link:
             return answer
         self._asked = self._last = Asked(request.request_id, ANSWERS[request.alias], now)
         self._answer = answer
-        # One timer serves many requests: setting and cancelling one for each costs far more.
-        self._timer = self._timer or self._loop.call_at(now + self.timeout, self._check_time)
+        if not self._timer:  # one serves many requests: one for each would cost far more
+            self._set_timer(now)
         self.send(request)
         return answer
 
@@ -169,12 +169,17 @@ class Link:
             self._answer.set_result(data)
         self._asked = self._answer = None
 
+    def _set_timer(self, start: float) -> None:
+        # It waits one pass more, so that an answer which lay unread in a stall still counts.
+        loop = self._loop
+        self._timer = loop.call_at(start + self.timeout, loop.call_soon, self._check_time)
+
     def _check_time(self) -> None:
         self._timer, asked, now = None, self._asked, self._loop.time()
         if asked is None:
             return
         if now < asked.at + self.timeout:
-            self._timer = self._loop.call_at(asked.at + self.timeout, self._check_time)
+            self._set_timer(asked.at)
             return
         self.withdraw()
         self._timeouts += 1

@@ -14,7 +14,7 @@ from aiohttp import web
 from upcard.arena import page
 from upcard.arena.room import Room
 from upcard.arena.site import Site
-from upcard.arena.tcp import BotConnection
+from upcard.arena.tcp import BotPort
 from upcard.files import reason
 from upcard.game.errors import UpcardError, quote
 from upcard.rulesfile import preset_name
@@ -26,11 +26,17 @@ _EVERYWHERE = ("0.0.0.0", "::", "")
 async def serve(room: Room) -> None:
     """Run until Ctrl-C, SIGTERM or the room's own end."""
     loop = asyncio.get_running_loop()
+
+    def stop(*_: object) -> None:
+        if not loop.is_closed():  # or else the files are being closed, which must not be cut short
+            loop.call_soon_threadsafe(room.done.set)
+
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(room.done.set))
+        signal.signal(number, stop)
     _allow_more_sockets()
     async with listening(room) as place:
         gc.freeze()  # what is loaded by now lasts, and need not be searched for garbage
+        gc.set_threshold(50_000)  # a round makes many objects, and no cycles
         host = f"[{place.host}]" if ":" in place.host else place.host
         address = f"http://{host}:{place.web_port}/"
         room.say(f"Watch:     {address}")
@@ -55,7 +61,7 @@ async def listening(room: Room) -> AsyncIterator[page.Greeting]:
         stack.push_async_callback(_close, room)
         bots = _bind(settings.host, settings.port, "--port")
         server = await asyncio.get_running_loop().create_server(
-            lambda: BotConnection(room), sock=bots, backlog=_BACKLOG
+            BotPort(room), sock=bots, backlog=_BACKLOG
         )
         stack.callback(server.close)
         pages = _bind(settings.host, settings.web_port, "--web-port")

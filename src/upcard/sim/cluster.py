@@ -5,6 +5,7 @@ free to run it again when a worker dies.
 """
 
 import logging
+import os
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import CancelledError
 from itertools import islice
@@ -112,3 +113,10 @@ def _close_quietly(client: Any) -> None:
         client.close()
     finally:
         log.disabled = was_disabled
+
+
+def cores() -> int:
+    """How many chunks this machine can play at once."""
+    if hasattr(os, "sched_getaffinity"):  # a container may have only some of the machine's
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -4,7 +4,6 @@ The chunks depend on the rounds and the seed alone, and their sums are exact. So
 same wherever they run, and in whatever order they finish.
 """
 
-import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import accumulate, islice
@@ -14,7 +13,7 @@ from upcard import solver
 from upcard.game.errors import UpcardError, quote
 from upcard.game.rules import Rules
 from upcard.game.shuffles import derive_seed, secret_seed
-from upcard.sim.cluster import Answer, Chunk, run_on_cluster
+from upcard.sim.cluster import Answer, Chunk, cores, run_on_cluster
 from upcard.sim.result import Result
 from upcard.sim.system import FLAT, System
 from upcard.solver.strategy import Chart
@@ -62,7 +61,7 @@ def simulate(
         finished = run_on_cluster(cluster, game.totals, chunks)
     else:
         game.totals((1, seed))  # compile here, where Ctrl-C can reach it
-        finished = _run_on_threads(threads or _cores(), game.totals, chunks)
+        finished = _run_on_threads(threads or cores(), game.totals, chunks)
     with closing(finished):
         for totals in accumulate(totals for _, totals in finished):
             result = totals.result(game.bets, seed)
@@ -88,12 +87,6 @@ def _chunks(rounds: int, seed: int) -> Iterator[tuple[int, int]]:
     length = min(max(rounds // _CHUNKS, _SHORTEST_CHUNK), _LONGEST_CHUNK)
     for start in range(0, rounds, length):
         yield min(length, rounds - start), derive_seed(seed, f"rounds from {start}")
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):  # a container may have only some of the machine's
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _run_on_threads(

@@ -1,6 +1,5 @@
 """A whole match: dealing out the chunks, and adding up what comes back."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -14,6 +13,7 @@ from upcard.game.rules import Rules
 from upcard.game.shuffles import seed_hash
 from upcard.history.lines import read_lines
 from upcard.history.writer import HistoryWriter
+from upcard.sim.cluster import cores
 from upcard.skill.mistakes import Mistakes
 from upcard.skill.standings import Standing, rank
 from upcard.solver.strategy import Chart
@@ -56,7 +56,7 @@ class Match:
             if cluster:
                 tallies = play_on_cluster(chunks, cluster, advance, self.stop)
             else:
-                tallies = play_here(chunks, threads or _cores(), advance, self.stop)
+                tallies = play_here(chunks, threads or cores(), advance, self.stop)
             for tally in stack.enter_context(closing(tallies)):
                 # A bot's result ends where it first stopped, however far others had got with it.
                 if not self.tallies[tally.name].stopped:
@@ -121,9 +121,3 @@ def _unfinished(tally: Tally) -> str:
             " which in a contest is a kick."
         )
     return ""
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -6,7 +6,10 @@ PYTHON ?= $(firstword $(foreach python,python3 python3.15 python3.14 python3.13 
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: play serve contest install test lint
+# The tests start hundreds of Pythons, and without this each might compile every library afresh.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: play serve contest install test compile lint
 
 play serve contest: .venv/installed
 	@$(BIN)/upcard $@ $(ARGS)
@@ -14,15 +17,19 @@ play serve contest: .venv/installed
 install: .venv/installed
 	@echo "Ready. Run $(BIN)/upcard, or put it on your path with: . $(BIN)/activate"
 
-test: .venv/installed-dev
-	$(BIN)/python -m tests.warm_up
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+# More workers than a small machine has cores, since many tests wait on sockets and timeouts.
+test: compile
+	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
+
+# The solver and the simulator, once, and not in several test workers at a time.
+compile: .venv/installed-dev
+	$(BIN)/python -c "from upcard import Rules, sim; sim.simulate(Rules(), 1000)"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 .venv/created:
 	$(if $(PYTHON),,$(error upcard needs Python 3.11 or later. Name yours with PYTHON=...))

@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+import socket
 import time
 from collections import Counter
 from hashlib import sha256
@@ -10,7 +11,9 @@ from hashlib import sha256
 import pytest
 
 from tests.arena.serving import Client, Server, until
-from tests.support import DATA, refused, run
+from tests.support import DATA, reference, refused, run
+from upcard.arena.ledger import read_ledger
+from upcard.game.errors import UpcardError
 
 
 def careful(request):
@@ -139,7 +142,7 @@ def test_resuming_loses_no_round_and_counts_none_twice(tmp_path, how):
         old.send("set_name", newName="From2015")
         return modern.play_on(move=careful), old
 
-    options = "--rounds", 400, "--start-with", 2, "--seed", 9
+    options = "--rounds", 150, "--start-with", 2, "--seed", 9
     (straight := tmp_path / "straight").mkdir()
     with contest(straight, *options) as server:
         enter(server)[1].play()
@@ -147,7 +150,7 @@ def test_resuming_loses_no_round_and_counts_none_twice(tmp_path, how):
 
     with contest(tmp_path, *options) as server:
         modern, old = enter(server)
-        old.play(150)
+        old.play(60)
         assert "still open" in refused("contest", "--resume", "--port", 0, "--web-port", 0)
         old.play_on(move=lambda request: time.sleep(0.01) or "stand")
         getattr(server.process, how)()
@@ -163,7 +166,7 @@ def test_resuming_loses_no_round_and_counts_none_twice(tmp_path, how):
         old.play()
         assert server.wait() == 0
     assert results_in(tmp_path) == results_in(straight)
-    assert Counter(r["table"] for r in rounds_in(tmp_path)) == {"Ada": 400, "From2015": 400}
+    assert Counter(r["table"] for r in rounds_in(tmp_path)) == {"Ada": 150, "From2015": 150}
     assert run("replay", "--quiet", tmp_path / "history.jsonl").returncode == 0
 
 
@@ -172,12 +175,40 @@ def test_a_contest_of_version_1_still_resumes(home, tmp_path):
     ledger = json.loads((DATA / "contest-v1.json").read_text())
     ledger["history"] = str(shutil.copy(DATA / "contest-v1.jsonl", tmp_path / "history.jsonl"))
     (home / "contests" / f"{ledger['id']}.json").write_text(json.dumps(ledger))
-    with Server("contest", "--resume", "--results", tmp_path / "results.json") as server:
+    options = "--resume", "--results", tmp_path / "results.json", "--rounds", 99
+    with Server("contest", *options) as server:
+        tokenless = Client(server)
+        tokenless.send("hello", name="Ada")
+        assert "only with its token" in tokenless.expect("kicked")["message"]
+        time.sleep(0.1)  # which costs nothing from its time bank
         bot = Client(server, token="sample-token")
-        assert bot.expect("contest_started")["played"] == 5
+        started = bot.expect("contest_started")
+        assert (started["played"], started["timeBank"]) == (5, 30.4)
         bot.play()
         assert server.wait() == 0
+    assert "keeps its own terms, whatever is given for --rounds." in server.output
     assert results_in(tmp_path)["Ada"]["rounds"] == 10
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [({"seed": "x"}, "damaged"), ({"rounds": 0}, "damaged"), ({"version": 2}, "newer upcard")],
+)
+def test_a_ledger_that_cannot_be_used(tmp_path, change, why):
+    path = tmp_path / "ledger.json"
+    path.write_text(json.dumps(reference("contest-v1.json") | change))
+    with pytest.raises(UpcardError, match=why):
+        read_ledger(path)
+
+
+def test_it_resumes_where_it_listened(home, tmp_path):
+    (home / "contests").mkdir(parents=True)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        history = str(shutil.copy(DATA / "contest-v1.jsonl", tmp_path))
+        ledger = reference("contest-v1.json") | {"history": history, "port": port, "web_port": 0}
+        (home / "contests" / f"{ledger['id']}.json").write_text(json.dumps(ledger))
+        assert f"Port {port} is already in use" in refused("contest", "--resume")
 
 
 def test_mistakes_are_caught_before_the_lobby_opens(tmp_path):

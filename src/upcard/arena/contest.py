@@ -29,8 +29,7 @@ from upcard.skill.luck import prepare
 from upcard.skill.standings import TIEBREAK, Standing, rank
 from upcard.text import counted, percent
 
-_AWAY = 10  # timeouts for which an absent bot is awaited
-_AWAY_ON_RESUME = 40  # longer, since people may have to restart their bots
+_LAST_ROUNDS = 6  # seconds for open rounds to end after Ctrl-C
 _REPORT_EVERY = 10  # seconds
 
 
@@ -64,20 +63,24 @@ class Contest(Room):
         prepare(self.settings.rules)
         if self.ledger.entries:
             self._restore()
-            self._run(_AWAY_ON_RESUME)
+            self._run(resumed=True)
 
     async def close(self) -> None:
         if self._running and not self._final:
             # A round cut short would be dealt again to a bot that has seen it, so let them end.
             for entrant in self._entrants.values():
                 entrant.back.set()
-            await asyncio.wait([self._running], timeout=2 * self.settings.timeout)
+            await asyncio.wait([self._running], timeout=_LAST_ROUNDS)
         await super().close()
-        if self._running and not self._final:
+        if not self.ledger.path.exists():
+            self.say("The contest did not start, so there is nothing to resume.")
+        elif not self._final:
             self.say("The contest is paused. Go on with: upcard contest --resume")
 
     def greeting(self, page_address: str) -> list[str]:
         lines = [f"Seed hash: {seed_hash(self._seed)}", TIEBREAK]
+        if self._final:
+            return []
         if self._running:
             return [*lines, f"Resumed, {self._progress()} played. Waiting for the bots to return."]
         if self.ledger.start_with:
@@ -138,7 +141,7 @@ class Contest(Room):
         )
         for entrant in self._entrants.values():
             self._brief(entrant)
-        self._run(_AWAY)
+        self._run(resumed=False)
 
     def recall(self, key: str) -> Player | None:
         return next((player for player in self.players.values() if player.key == key), None)
@@ -155,6 +158,12 @@ class Contest(Room):
         absent = player and not player.key and not player.link
         if player and absent and self._entrants[player].entry.address == link.address:
             self.attach(link, player, None, wish)
+        elif player:
+            way = "with its token" if player.key else "from its first address, once it has left"
+            link.kick(
+                "contest_closed",
+                f"The contest has started, and {player.name} can come back only {way}.",
+            )
         else:
             link.kick("contest_closed", "The contest has started, and takes no more bots.")
 
@@ -195,8 +204,9 @@ class Contest(Room):
                 try:
                     entrants[line.table].restore(line)
                 except (UpcardError, KeyError) as error:
+                    why = error if line.table in entrants else "Its bot is not in the ledger."
                     raise UpcardError(
-                        f"Cannot resume: line {number:,} of {path} is wrong. {error}"
+                        f"Cannot resume: line {number:,} of {path} is wrong. {why}"
                     ) from None
 
     def _brief(self, entrant: Entrant) -> None:
@@ -214,14 +224,15 @@ class Contest(Room):
             link.send(ContestStarted(self.ledger.rounds, played, bank, seed_hash(self._seed)))
             link.send(Seated(self._stage.id, 0))
 
-    def _run(self, away: int) -> None:
-        self._running = self.spawn(self._play(away * self.settings.timeout))
+    def _run(self, resumed: bool) -> None:
+        self._running = self.spawn(self._play(resumed))
 
-    async def _play(self, patience: float) -> None:
+    async def _play(self, resumed: bool) -> None:
         ledger, entrants = self.ledger, list(self._entrants.values())
         ledger.save()
         showing = self.spawn(showcase(self._stage, entrants, self.settings.pace))
-        playing = {self.spawn(entrant.play(self.done.is_set, patience)) for entrant in entrants}
+        terms = self.done.is_set, self.settings.timeout, resumed
+        playing = {self.spawn(entrant.play(*terms)) for entrant in entrants}
         clock = asyncio.get_running_loop().time
         reported = clock()
         while playing:
@@ -229,7 +240,7 @@ class Contest(Room):
                 playing, timeout=0.5, return_when=asyncio.FIRST_COMPLETED
             )
             await asyncio.to_thread(write_whole, ledger.path, ledger.text())
-            if clock() > reported + _REPORT_EVERY:
+            if playing and clock() > reported + _REPORT_EVERY:
                 reported = clock()
                 self.say(f"{self._progress()} played; {self.standings()[0].name} leads.")
         showing.cancel()

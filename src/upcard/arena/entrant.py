@@ -16,6 +16,10 @@ from upcard.history.reader import deal_again
 from upcard.history.writer import HistoryWriter
 from upcard.protocol.messages import ToppedUp, line
 
+_AWAY = 10  # timeouts for which an absent bot is awaited
+_AWAY_ON_RESUME = 40  # longer, since people may have to restart their bots
+_IDLE = 0.02  # seconds after a round without a bet
+
 
 class Entrant:
     def __init__(
@@ -49,9 +53,11 @@ class Entrant:
         dealer.unseen.see(round.events)
         dealer.credit(round)
 
-    async def play(self, stopping: Callable[[], bool], patience: float) -> None:
-        """Play to the end. An absent bot is awaited for ``patience`` seconds, on its own clock."""
+    async def play(self, stopping: Callable[[], bool], timeout: float, resumed: bool) -> None:
+        """Play to the end. A bot that drops is awaited for a while, on its own clock."""
         entry, player, rules = self.entry, self.player, self.dealer.rules
+        if resumed and self.playing:  # the break was the server's doing, so no clock runs
+            await self._await_return(_AWAY_ON_RESUME * timeout)
         clock = asyncio.get_running_loop().time
         deadline = clock() + entry.time_left
         while self.playing and not stopping():
@@ -61,14 +67,18 @@ class Entrant:
                     player.link.kick("time_bank", entry.unfinished)
             elif player.link is None:
                 self.back.clear()
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self.back.wait(), min(patience, entry.time_left))
-                if not self.back.is_set():
-                    entry.unfinished = "It left and did not come back."
+                await self._await_return(min(_AWAY * timeout, entry.time_left))
             else:
                 if is_broke(rules, player.chips):
                     player.chips += rules.chips  # a loan: the score counts only rounds' results
                     player.link.tell(line(ToppedUp(player.chips)))
-                await self.dealer.play_round()
+                if not await self.dealer.play_round():
+                    await asyncio.sleep(_IDLE)  # it may have been asked nothing, without a wait
             entry.time_left = max(deadline - clock(), 0)
         self.dealer.flush()
+
+    async def _await_return(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.back.wait(), seconds)
+        if not self.back.is_set():
+            self.entry.unfinished = "It left and did not come back."

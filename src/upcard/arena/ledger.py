@@ -9,17 +9,19 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from upcard.database import explained
-from upcard.files import data_folder, read_text, write_whole
+from upcard.files import data_folder, read_text, reason, write_whole
 from upcard.game.errors import UpcardError
 from upcard.game.rules import Rules
 
 VERSION = 1
+
+_Port = Annotated[int, Meta(ge=0, le=65_535)]
 
 
 class Entry(Struct):
@@ -34,14 +36,18 @@ class Ledger(Struct, kw_only=True):
     version: int = VERSION
     id: str
     rules: dict[str, Any]
-    rounds: int
-    seed: str
+    rounds: Annotated[int, Meta(gt=0)]
+    seed: Annotated[str, Meta(pattern="^[0-9]{1,39}$")]
     secret: str
     history: str
     results: str | None
-    timeout: float
+    timeout: Annotated[float, Meta(gt=0)]
     time_bank: float | None  #: None leaves it to the size of the field
     start_with: int | None
+    # Where it last listened, which is where the bots will look for it again.
+    host: str = "127.0.0.1"
+    port: _Port = 8000
+    web_port: _Port = 8001
     entries: list[Entry] = field(default_factory=list)  #: empty until the start
 
     @property
@@ -105,10 +111,19 @@ def read_ledger(path: Path) -> Ledger:
             raise UpcardError(f"{path} was saved by a newer upcard. Upgrade upcard to resume it.")
         return msgspec.json.decode(text, type=Ledger)
     except msgspec.DecodeError as error:
-        raise UpcardError(f"{path} is damaged ({error}) and has been left as it is.") from None
+        raise UpcardError(
+            f"{path} is damaged ({error}) and has been left as it is."
+            " Mend it, or leave out --resume to open a new contest."
+        ) from None
 
 
 def _folder() -> Path:
     folder = data_folder() / "contests"
-    folder.mkdir(mode=0o700, exist_ok=True)  # a ledger holds the seed and the secret
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)  # a ledger holds the seed and the secret
+    except OSError as error:
+        raise UpcardError(
+            f"Cannot make the folder {folder}: {reason(error)}."
+            " Set UPCARD_HOME to a folder that you can write to."
+        ) from None
     return folder

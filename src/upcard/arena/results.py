@@ -22,10 +22,12 @@ def verdict(standings: list[Standing]) -> str:
     return f"{first.name} wins on the tiebreak, tied with {others}."
 
 
-def check_results_file(path: Path) -> None:
+def check_results_file(path: Path, history: Path) -> None:
     """Find out now, and not at the end of the contest, that the results have nowhere to go."""
     if path.suffix.lower() not in (".json", ".csv"):
         raise UpcardError(f"The results file must end in .json or .csv, and {path} does not.")
+    if path == history:
+        raise UpcardError(f"The results would overwrite the history. Give {path} to only one.")
     if not os.access(path.parent, os.W_OK):
         raise UpcardError(f"Cannot write {path}: its folder is missing or read-only.")
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from upcard.cli._options import FILE, Whole, rounds_option
 from upcard.cli._server import Seconds, log, server_options
-from upcard.game.errors import UpcardError
+from upcard.game.errors import UpcardError, either
 from upcard.game.rules import Rules
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from upcard.skill.standings import Standing
 
 _TERMS = ("rounds", "timeout", "time_bank", "start_with")
+_PLACE = ("host", "port", "web_port")
+_FREE_ON_RESUME = (*_PLACE, "pace", "results", "resume", "competition")
 
 
 @click.command("contest")
@@ -64,10 +67,13 @@ def command(
     from upcard.game.shuffles import secret_seed, seed_hash
     from upcard.history.writer import HistoryWriter
 
-    terms = {name: options.pop(name) for name in _TERMS}
+    terms = {name: options.pop(name) for name in (*_TERMS, *_PLACE)}
+    given = _given_options()
     if resume:
         ledger = latest_ledger()
         ledger.results = str(results.resolve()) if results else ledger.results
+        for name in given.keys() & _PLACE:
+            setattr(ledger, name, terms[name])
         rules = Rules().replace(**ledger.rules)
         if not Path(ledger.history).is_file():
             raise UpcardError(f"Cannot resume without the contest's history, {ledger.history}.")
@@ -76,8 +82,9 @@ def command(
             rules, secret_seed() if seed is None else seed, history, results, **terms
         )
     if ledger.results:
-        check_results_file(Path(ledger.results))
-    settings = Settings(rules, timeout=ledger.timeout, competition=True, coach=False, **options)
+        check_results_file(Path(ledger.results), Path(ledger.history))
+    options |= {name: getattr(ledger, name) for name in (*_PLACE, "timeout")}
+    settings = Settings(rules, competition=True, coach=False, **options)
     promise = seed_hash(int(ledger.seed))
     with (
         ledger.claimed(),
@@ -85,11 +92,23 @@ def command(
         log() as say,
     ):
         if resume:
+            if fixed := [flag for name, flag in given.items() if name not in _FREE_ON_RESUME]:
+                say(f"The contest keeps its own terms, whatever is given for {either(fixed)}.")
             say(f"Replaying {ledger.history} ...")
         if int(ledger.seed) < 2**64 or rules.shuffle == "classic":
             say("Warning: a short --seed or shuffle=classic lets a bot work out the cards.")
         contest = Contest(settings, say, ledger, writer, lambda final: _publish(say, ledger, final))
         asyncio.run(_hold(contest))
+
+
+def _given_options() -> dict[str, str]:
+    """The options that were typed: each one's flag, by its name."""
+    context = click.get_current_context()
+    return {
+        option.name: option.opts[0]
+        for option in context.command.params
+        if option.name and context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE
+    }
 
 
 async def _hold(contest: "Contest") -> None:
@@ -137,7 +156,11 @@ def _publish(say: Callable[[str], None], ledger: "Ledger", standings: list["Stan
     say(f"The seed was {ledger.seed}. Verify every card with:")
     say(f'  upcard replay --quiet "{ledger.history}"')
     if ledger.results:
-        write_results(Path(ledger.results), ledger, standings)
+        try:
+            write_results(Path(ledger.results), ledger, standings)
+        except UpcardError as error:
+            again = "Nothing is lost. Write them with: upcard contest --resume --results FILE"
+            raise UpcardError(f"{error} {again}") from None
         say(f"The results are in {ledger.results}.")
     else:
         say("The podium stays on the page. Ctrl-C closes the contest.")

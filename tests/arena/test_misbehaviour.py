@@ -76,6 +76,12 @@ def test_a_bad_bet_sits_the_round_out(amount):
         assert culprit.expect("request_bet")["money"] == 5000
 
 
+def test_a_bet_nested_too_deep_to_print():
+    with culprit_at_table(ALONE) as culprit:
+        culprit.write(b'{"alias": "bet", "data": {"amount": %s%s}}\n' % (b"[" * 900, b"]" * 900))
+        assert culprit.kicked() == "invalid_message"
+
+
 def test_a_bad_bet_in_a_competition():
     with culprit_at_table(ALONE, competition=True) as culprit:
         culprit.send("bet", amount=151)

@@ -133,6 +133,8 @@ class Room(ABC):
         self.attach(link, player, self._new_token(player) if link.said_hello else None, wish)
 
     def attach(self, link: Link, player: Player, token: str | None, wish: Data) -> None:
+        if not link.open:  # a refusal of its name or token took it past a limit
+            return
         if old := player.link:  # often a connection that died without a word
             self._detach(old)
             old.kick("replaced", "This player has come back on another connection.")

@@ -1,6 +1,7 @@
 """What a bot sends. None of it is trusted: any JSON value may stand in any field."""
 
 import re
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -12,6 +13,7 @@ from upcard.game.rules import Rules
 
 LONGEST_LINE = 65_536  # bytes
 LONGEST_NAME = 24
+DEEPEST = 50  # arrays and objects within each other; Python cannot even print a thousand
 
 #: The alias that answers each kind of request.
 ANSWERS = {"request_bet": "bet", "request_action": "action", "request_insurance": "insurance"}
@@ -45,6 +47,8 @@ def read_envelope(text: bytes | str) -> Data:
         raise InvalidMessage(f"The line {quote(shown)} is not JSON in UTF-8.") from None
     if type(envelope) is not dict or type(envelope.get("alias")) is not str:
         raise InvalidMessage('A message is a JSON object such as {"alias": "bet", "data": {...}}.')
+    if len(text) > 2 * DEEPEST and _too_deep(envelope):
+        raise InvalidMessage(f"A message may nest arrays and objects at most {DEEPEST} deep.")
     return envelope
 
 
@@ -85,6 +89,15 @@ def read_move(data: Data, decision: Decision) -> tuple[Move, Any]:
         legal = either(WIRE_MOVES[move] for move in decision.legal)
         raise IllegalMove(f"The action here must be {legal}, not {quote(action)}.")
     return move, _whole(data.get("amount")) if move is DOUBLE else None
+
+
+def _too_deep(envelope: Data) -> bool:
+    level: list[Any] = [envelope]
+    for _ in range(DEEPEST):
+        values = chain.from_iterable(v.values() if type(v) is dict else v for v in level)
+        if not (level := [v for v in values if type(v) in (dict, list)]):
+            return False
+    return True
 
 
 def _whole(amount: object) -> object:

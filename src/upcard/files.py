@@ -2,6 +2,7 @@
 
 import codecs
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from upcard.game.errors import UpcardError
@@ -42,17 +43,20 @@ def read_text(path: Path, what: str) -> str:
 def write_whole(path: Path, text: str, encoding: str = "utf-8") -> None:
     """Replace a file in one step, so that a crash or a full disk leaves the old one whole."""
     data = text.encode(encoding)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         if path.exists() and not path.is_file():  # a device or a pipe is not ours to replace
             path.write_bytes(data)
             return
+        target = Path(os.path.realpath(path))  # a link stays a link
+        draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
         try:
             with draft.open("wb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            with suppress(OSError):  # there may be no old file, or no permissions on this disk
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -3,13 +3,15 @@
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
+from typing import TextIO
 
 import click
 
 from upcard import __version__
 from upcard.files import reason
-from upcard.game.errors import UpcardError
+from upcard.game.errors import UpcardError, quote, suggest
 from upcard.text import printable
 
 _SECTIONS = {
@@ -34,6 +36,8 @@ class _Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args[:1] == ["help"] and not ctx.resilient_parsing:
+            args = [*args[1:], "--help"]
         bare = not args or (args[0].startswith("-") and args[0] not in _OWN_OPTIONS)
         if bare and not ctx.resilient_parsing:
             args = ["play", *args]
@@ -42,8 +46,6 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        from upcard.game.errors import quote, suggest
-
         names = self.list_commands(ctx)
         if args[0] not in names and not ctx.resilient_parsing:
             ctx.fail(f"There is no command {quote(args[0])}.{suggest(args[0], names)}")
@@ -80,7 +82,8 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # an old code page must not end a game
     try:
         status = upcard.main(prog_name="upcard", standalone_mode=False)
-        sys.stdout.flush()
+        if sys.stdout:
+            sys.stdout.flush()
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         if isinstance(error, click.exceptions.NoArgsIsHelpError):
@@ -93,13 +96,25 @@ def main() -> None:
     except (click.Abort, KeyboardInterrupt):
         status = 130
     except OSError as error:
-        # What is still buffered cannot be written either, and Python would complain at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        where = f"{error.filename}: " if error.filename else ""
-        status = 1 if isinstance(error, BrokenPipeError) else _fail(f"{where}{reason(error)}.")
+        what = f"use {error.filename}" if error.filename else "finish"
+        gone = isinstance(error, BrokenPipeError)  # as with ``| head``, which needs no comment
+        status = 1 if gone else _fail(f"Cannot {what}: {reason(error)}.")
+    _drain(sys.stdout)
+    _drain(sys.stderr)
     sys.exit(status)
 
 
 def _fail(message: str) -> int:
-    click.echo("Error: " + "\n".join(map(printable, message.split("\n"))), err=True)
+    with suppress(OSError):  # the log may be on the full disk too; the status still tells
+        click.echo("Error: " + "\n".join(map(printable, message.split("\n"))), err=True)
     return 2
+
+
+def _drain(stream: TextIO | None) -> None:
+    """Write what is buffered. If that fails, drop it, or Python would complain at exit."""
+    if stream is None:
+        return
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -7,6 +7,7 @@ from typing import Any
 from upcard.files import read_text
 from upcard.game.errors import RulesError, quote
 from upcard.game.rules import PRESETS, Rules, read_settings
+from upcard.text import ungrouped
 
 VERSION = 1
 
@@ -18,7 +19,7 @@ def load_rules(source: str, settings: Iterable[str] = ()) -> Rules:
         key, equals, value = setting.partition("=")
         if not equals:
             raise RulesError(f"Write --set as KEY=VALUE, as in decks=2, not {quote(setting)}.")
-        changes |= read_settings({key: value})
+        changes |= read_settings({key: ungrouped(value.strip())})
     path = Path(source)
     if source.strip().lower() in PRESETS or not (
         path.suffix or path.name != source or path.exists()

@@ -1,5 +1,7 @@
 """One way to write numbers and users' text, wherever they are shown."""
 
+import re
+
 
 def signed(chips: float, places: int = 0) -> str:
     """A gain or a loss: ``+1,250``, ``-0.35`` or ``0``."""
@@ -14,6 +16,11 @@ def percent(share: float, places: int = 2) -> str:
 def counted(number: int, noun: str) -> str:
     """``1 chip``, ``1,250 chips``."""
     return f"{number:,} {noun}{'' if abs(number) == 1 else 's'}"
+
+
+def ungrouped(text: str) -> str:
+    """``1,250`` as ``1250``. Other commas stay, so that ``1,25`` is never taken for a number."""
+    return text.replace(",", "") if re.fullmatch(r"[+-]?\d{1,3}(,\d{3})+", text) else text
 
 
 def printable(text: str) -> str:

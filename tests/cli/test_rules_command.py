@@ -46,6 +46,17 @@ def test_it_explains_every_rule():
     )
 
 
+def test_it_says_when_there_is_nothing_to_count():
+    assert "shuffled after every round" in house_rules(Rules(decks=1))
+    assert "shuffled" not in house_rules(Rules(decks=2))
+
+
+def test_set_takes_numbers_as_upcard_writes_them():
+    assert load_rules("vegas", ["chips=25,000"]).chips == 25_000
+    with pytest.raises(UpcardError, match="not '1,2'"):
+        load_rules("vegas", ["decks=1,2"])
+
+
 @pytest.mark.parametrize("name", [("Arena",), ("--rules", "arena")])
 def test_json_gives_the_rules_by_key(name):
     printed = json.loads(typed("rules", *name, "--set", "decks=2", "--json"))

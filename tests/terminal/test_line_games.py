@@ -118,7 +118,7 @@ def test_a_new_game_takes_chips_that_suit_the_rules():
 def test_the_end_of_input_calls_off_an_open_round(history):
     said = typed(*CLASSIC, "--history", history, keys=[1, 25, "h"])
     assert "called off" in said
-    assert "You leave with 100 chips (0)." in said
+    assert "You leave with 100 chips." in said
     assert "KS" not in said
     assert rounds_in(history) == []
 
@@ -201,7 +201,7 @@ def test_a_full_disk_stops_the_game_and_loses_no_earlier_round(history):
     )
     assert done.returncode == 2
     assert f"Cannot write the history {history}: file too large." in done.stderr
-    assert "You played 3 hands" in done.stdout
+    assert "after 3 rounds" in done.stdout
     replayed = invoke("replay", history)
     assert (replayed.exit_code, replayed.stdout.splitlines()[-1]) == (0, "2 rounds add up.")
 
@@ -233,9 +233,9 @@ def test_at_a_terminal_enter_steps_through_the_dealers_draws():
         terminal.answer("(d)ouble?", "s")
         assert "turns over 5♣: 11" in terminal.answer("dealer's next card.")
         assert "draws 3♥: 14" in terminal.answer("dealer's next card.")
-        assert "You win 10 chips." in terminal.answer("for the next hand.")
+        assert "You win 10 chips." in terminal.answer("for the next round.")
         terminal.answer("or QUIT:", "Quit")
-        terminal.expect("You leave with 5,010 chips (+10).")
+        terminal.expect("You leave with 5,010 chips after 1 round (+10).")
         assert terminal.process.wait() == 0
         assert "\x1b[38;5;160m" in terminal.raw
 
@@ -248,7 +248,7 @@ def test_ctrl_c_in_the_dealers_draws_keeps_the_round_and_sums_up(history):
         terminal.answer("(d)ouble?", "s")
         terminal.expect("dealer's next card.")
         terminal.process.send_signal(signal.SIGINT)
-        terminal.expect("You leave with 5,010 chips (+10).")
+        terminal.expect("You leave with 5,010 chips after 1 round (+10).")
         assert terminal.process.wait() == 0
         assert "\x1b" not in terminal.raw
     assert len(rounds_in(history)) == 1

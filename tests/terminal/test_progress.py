@@ -108,6 +108,14 @@ def test_a_store_that_cannot_be_opened_is_reported_and_kept(home, harm, cause):
     assert (home / "progress.sqlite").read_bytes() == before
 
 
+def test_a_bankroll_under_a_newer_upcards_rule_is_passed_over():
+    with Progress.open() as progress:
+        progress.bankroll(Rules(decks=2))
+        progress._db.execute("""UPDATE tables SET rules = '{"side_bets": true}'""")
+        progress.bankroll(VEGAS)
+        assert [bankroll.rules for bankroll in progress.bankrolls()] == [VEGAS]
+
+
 def test_a_data_folder_that_cannot_be_made(home):
     home.write_text("a file is in the way")
     with Progress.open() as progress:

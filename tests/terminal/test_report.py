@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support import refused, run, run_json
+from tests.support import refused, run_json
+from tests.terminal.typist import typed
 from upcard import Move, Rules
 from upcard.rulesfile import rules_name
 from upcard.solver.strategy import Situation
@@ -44,9 +45,12 @@ def test_review_as_json(some_progress):
     assert [cell["level"] for cell in report["mastery"]] == ["missed", "mastered", "learning"]
 
 
-def test_review_in_an_old_code_page(some_progress):
-    shown = run("review", env={"PYTHONIOENCODING": "cp1252"}).stdout
-    assert "#" * 32 in shown and "??" not in shown
+@pytest.mark.parametrize(
+    ("charset", "unmet", "margin"), [("cp1252", "·", "±"), ("ascii", ".", "+/-")]
+)
+def test_review_in_an_old_code_page(some_progress, charset, unmet, margin):
+    shown = typed("review", charset=charset)
+    assert "#" * 32 in shown and f"{unmet} not met yet" in shown and f"-2.00 {margin}" in shown
 
 
 def test_nothing_to_show_yet(capsys):

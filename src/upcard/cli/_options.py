@@ -1,5 +1,6 @@
 """Options that several commands share, so that each means one thing everywhere."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -11,6 +12,7 @@ from click.shell_completion import CompletionItem
 from upcard.game.errors import quote
 from upcard.game.rules import KEYS, PRESETS
 from upcard.rulesfile import load_rules
+from upcard.text import ungrouped
 
 Callback = Callable[..., Any]
 
@@ -34,11 +36,7 @@ class Whole(click.ParamType):  # type: ignore[type-arg, unused-ignore]
         return number
 
     def _read(self, typed: str) -> int | None:
-        import re
-
-        text = typed.strip().lower().replace("_", "")
-        if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
-            text = text.replace(",", "")
+        text = ungrouped(typed.strip().lower().replace("_", ""))
         for suffix, exponent in self._SCALES:
             text = text.replace(suffix, exponent)
         if not (match := re.fullmatch(r"(\d{1,60})(?:\.(\d{1,20}))?(?:e\+?(\d\d?))?", text)):
@@ -46,6 +44,9 @@ class Whole(click.ParamType):  # type: ignore[type-arg, unused-ignore]
         whole, fraction, power = match.groups("")
         number, rest = divmod(int(whole + fraction) * 10 ** int(power or 0), 10 ** len(fraction))
         return None if rest else int(number)
+
+
+SEED = Whole(0, 2**128)
 
 
 def complete_presets(ctx: click.Context, param: click.Parameter, typed: str) -> list[Any]:
@@ -98,9 +99,7 @@ def rounds_option(default: int, help: str) -> Callable[[Callback], Callback]:
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else."
 )
-seed_option = click.option(
-    "--seed", type=Whole(0, 2**128), help="The same seed deals the same cards."
-)
+seed_option = click.option("--seed", type=SEED, help="The same seed deals the same cards.")
 history_option = click.option(
     "--history", type=FILE, metavar="FILE", help="Add every round to this file."
 )

@@ -2,7 +2,7 @@
 
 import click
 
-from upcard.cli._options import Whole, rules_options
+from upcard.cli._options import SEED, Whole, rules_options
 from upcard.game.rules import Rules
 
 _TOPICS = ("strategy", "hard", "soft", "pairs", "count", "running", "true", "bet")
@@ -21,9 +21,7 @@ _TOPICS = ("strategy", "hard", "soft", "pairs", "count", "running", "true", "bet
     show_default=True,
     help="How many to ask.",
 )
-@click.option(
-    "--seed", type=Whole(0, 2**128), help="The same seed and answers bring the same questions."
-)
+@click.option("--seed", type=SEED, help="The same seed and answers bring the same questions.")
 def command(topic: str, rules: Rules, questions: int, seed: int | None) -> None:
     """Practise basic strategy or the Hi-Lo count with quick questions.
 

@@ -62,7 +62,7 @@ def command(
       upcard
       upcard play --style cards --rules casual
       upcard play --style plain --rules classic --seed 2026
-      upcard play --set decks=2 --count ask --history games.jsonl
+      upcard play --rules european --count ask --history games.jsonl
       upcard play --style cards --coach --stack "8S 10H 8D 7C"
     """
     talk = Talk()

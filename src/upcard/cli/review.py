@@ -30,7 +30,7 @@ _NAMES = 10
 def command(
     file: Path | None, exact: bool, player: str | None, top: int | None, as_json: bool
 ) -> int:
-    """Show what was won, how much was luck, and the costliest mistakes.
+    """Show winnings, luck and the costliest mistakes.
 
     FILE is any history. Without one, it shows your own progress at the full-screen table.
     Rounds that do not add up are left out, and the exit status is then 1.

@@ -1,5 +1,7 @@
 """A table's rules in words, as a card on the table would give them."""
 
+from upcard.game.cards import DECK
+from upcard.game.payouts import INSURANCE_PAYS
 from upcard.game.rules import Rules
 from upcard.text import counted
 
@@ -30,7 +32,9 @@ MEANINGS = {
 
 def house_rules(rules: Rules) -> str:
     """Everything that a player needs to know before betting, in one short paragraph."""
-    return f"{rules_of_play(rules)} Bets are {bet_range(rules)}."
+    every_round = rules.reshuffle_below >= len(DECK) * rules.decks
+    shuffles = " The cards are shuffled after every round." * every_round
+    return f"{rules_of_play(rules)}{shuffles} Bets are {bet_range(rules)}."
 
 
 def bet_range(rules: Rules) -> str:
@@ -45,7 +49,7 @@ def rules_of_play(rules: Rules) -> str:
         _doubling(rules),
         _splitting(rules),
         "Late surrender." * (rules.surrender == "late"),
-        "Insurance pays 2:1." * rules.insurance,
+        f"Insurance pays {INSURANCE_PAYS}:1." * rules.insurance,
     ]
     return " ".join(filter(None, sentences))
 

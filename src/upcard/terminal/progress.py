@@ -17,8 +17,8 @@ from msgspec import Struct
 
 from upcard.database import StoreError, connect, explained
 from upcard.files import data_folder
-from upcard.game.errors import UpcardError
-from upcard.game.moves import Move
+from upcard.game.errors import RulesError, UpcardError
+from upcard.game.moves import Move, is_broke
 from upcard.game.rules import Rules
 from upcard.rulesfile import rules_key
 from upcard.solver.strategy import Situation
@@ -61,6 +61,12 @@ class Record(Struct):
     streak: int = 0  #: right answers since the last wrong one
     cost: float = 0.0  #: of all the wrong answers, in bets
 
+    def add(self, right: bool, cost: float) -> None:
+        self.asked += 1
+        self.wrong += not right
+        self.streak = self.streak + 1 if right else 0
+        self.cost += 0.0 if right else cost
+
     @property
     def mastered(self) -> bool:
         return self.streak >= MASTERED
@@ -95,7 +101,7 @@ class Progress:
 
     def __init__(self, path: Path | None = None, trouble: str | None = None) -> None:
         self.path = path or _MEMORY
-        self.trouble = trouble  #: why nothing is being saved; tell the player
+        self.trouble = trouble  #: why nothing is being saved
         self._db = connect(self.path, _MIGRATIONS)
         # With a write-ahead log a commit outlives a kill without a key waiting on the disk.
         with suppress(sqlite3.Error):
@@ -108,6 +114,11 @@ class Progress:
             return cls(data_folder() / "progress.sqlite")
         except UpcardError as error:
             return cls(trouble=str(error))
+
+    @property
+    def warning(self) -> str | None:
+        """What to tell the player about any ``trouble``."""
+        return self.trouble and f"Progress is not being saved. {self.trouble}"
 
     def close(self) -> None:
         # The last to leave folds the log in, so that the store is one file that can be copied.
@@ -165,11 +176,11 @@ class Progress:
         """Replace a bankroll that is gone, unless another game has done so, and return it."""
 
         def refill(table: int) -> int:
-            self._db.execute(
-                "UPDATE tables SET chips = ?, fresh_starts = fresh_starts + 1"
-                " WHERE id = ? AND chips < ?",
-                (rules.chips, table, rules.min_bet),
-            )
+            if is_broke(rules, self._chips(table)):
+                self._db.execute(
+                    "UPDATE tables SET chips = ?, fresh_starts = fresh_starts + 1 WHERE id = ?",
+                    (rules.chips, table),
+                )
             return self._chips(table)
 
         return self._write(rules, refill)
@@ -182,11 +193,7 @@ class Progress:
             " AND kind != 'insurance' ORDER BY id",
             rules_key(rules, _NOT_STRATEGY),
         ):
-            record = records.setdefault(Situation(kind, hand, upcard), Record())
-            record.asked += 1
-            record.wrong += not right
-            record.streak = record.streak + 1 if right else 0
-            record.cost += 0.0 if right else cost
+            records.setdefault(Situation(kind, hand, upcard), Record()).add(right, cost)
         return records
 
     def habits(self, rules: Rules, most: int = 3) -> list[Habit]:
@@ -223,10 +230,12 @@ class Progress:
     def bankrolls(self) -> list[Bankroll]:
         """One for each set of rules that has been played, the latest first."""
         rows = self._rows("SELECT rules, chips, fresh_starts FROM tables ORDER BY last_used DESC")
-        return [
-            Bankroll(Rules().replace(**json.loads(key)), max(chips, 0), fresh_starts)
-            for key, chips, fresh_starts in rows
-        ]
+        bankrolls = []
+        for key, chips, fresh_starts in rows:
+            with suppress(RulesError):  # a newer upcard may have played by a rule that we lack
+                rules = Rules().replace(**json.loads(key))
+                bankrolls.append(Bankroll(rules, max(chips, 0), fresh_starts))
+        return bankrolls
 
     def rounds(self, rules: Rules) -> list[tuple[str, int, float]]:
         """The shoe, net and luck of each round played for this bankroll, in order."""

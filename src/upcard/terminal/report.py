@@ -16,6 +16,7 @@ from upcard.skill.score import Score
 from upcard.solver.drawing import HEADINGS, Line, sections
 from upcard.solver.strategy import Chart, Situation
 from upcard.terminal.progress import MASTERED, Bankroll, Habit, Progress, Record, Stretch
+from upcard.terminal.talk import can_write
 from upcard.text import counted, percent, signed
 
 _BAR = 40  # columns for 100%
@@ -99,22 +100,27 @@ def show_progress() -> None:
             "There is no progress to show yet. Play with 'upcard', or try 'upcard drill'."
         )
         return
-    for title, part in _parts(report, console.options.ascii_only):
+    for title, part in _parts(report):
         console.print(Text(title, "bold"), part, "", sep="\n")
 
 
-def _parts(report: Report, ascii_only: bool) -> Iterator[tuple[str, RenderableType]]:
+def _parts(report: Report) -> Iterator[tuple[str, RenderableType]]:
     name = rules_name(report.rules)
     if report.bankrolls:
         yield "Bankroll, and skill apart from luck", _bankrolls(report.bankrolls)
     if report.accuracy:
-        yield "Accuracy over time", _accuracy(report.accuracy, "#" if ascii_only else "━")
+        yield "Accuracy over time", _accuracy(report.accuracy, _or_plain("━", "#"))
     if report.habits:
         yield f"Costliest habits ({name})", habits_table(report.habits)
     if report.records:
         from upcard.solver import chart
 
-        yield f"What you have mastered ({name})", mastery_chart(chart(report.rules), report.records)
+        mastery = mastery_chart(chart(report.rules), report.records, _or_plain("·", "."))
+        yield f"What you have mastered ({name})", mastery
+
+
+def _or_plain(symbol: str, plain: str) -> str:
+    return symbol if can_write(symbol) else plain
 
 
 def luck_and_skill(score: Score) -> str:
@@ -133,7 +139,9 @@ def habits_table(habits: Sequence[Habit]) -> Table:
     return table
 
 
-def mastery_chart(chart: Chart, records: Mapping[Situation, Record]) -> RenderableType:
+def mastery_chart(
+    chart: Chart, records: Mapping[Situation, Record], unmet: str = "·"
+) -> RenderableType:
     """The chart's cells that have come up, each marked by how well it is known."""
 
     def block(title: str, lines: list[Line]) -> Text:
@@ -146,7 +154,7 @@ def mastery_chart(chart: Chart, records: Mapping[Situation, Record]) -> Renderab
                     level = _level(record)
                     text.append((chart.code(cell)[0] + level.mark).ljust(2).rjust(3), level.style)
                 else:
-                    text.append(" · ", "dim")
+                    text.append(f" {unmet} ", "dim")
         return text
 
     hard, *others = (block(*section) for section in sections(chart))
@@ -158,7 +166,7 @@ def mastery_chart(chart: Chart, records: Mapping[Situation, Record]) -> Renderab
         (_MISSED, "missed last time"),
     ):
         key.append(f" S{level.mark:1}", level.style).append(f" {levels.count(level)} {meaning}  ")
-    key.append("\nH hit, S stand, D double, P split, R surrender, · not met yet")
+    key.append(f"\nH hit, S stand, D double, P split, R surrender, {unmet} not met yet")
     gap = Text("\n\n", no_wrap=True, overflow="crop")
     return Group(Columns([hard, gap.join(others)], padding=(1, 3)), key)
 
@@ -185,6 +193,7 @@ def _table(*words: str, figures: Sequence[str] = ()) -> Table:
 
 def _bankrolls(bankrolls: Sequence[tuple[Bankroll, Score]]) -> RenderableType:
     table = _table("Table", figures=("Chips", "Rounds", "Won", "Luck", "Skill", "Skill a round"))
+    give_or_take = _or_plain("±", "+/-")
     for bankroll, score in bankrolls:
         luck, margin = round(score.luck), score.adjusted.margin()
         fresh = f" ({counted(bankroll.fresh_starts, 'fresh start')})" * bool(bankroll.fresh_starts)
@@ -193,9 +202,12 @@ def _bankrolls(bankrolls: Sequence[tuple[Bankroll, Score]]) -> RenderableType:
             Text(f"{bankroll.chips:,}", "bold"),
             f"{score.rounds:,}",
             *map(signed, (score.net, luck, score.net - luck)),
-            signed(score.adjusted.mean, 2) + ("" if margin is None else f" ± {margin:,.2f}"),
+            signed(score.adjusted.mean, 2)
+            + ("" if margin is None else f" {give_or_take} {margin:,.2f}"),
         )
-    note = "  Won = luck + skill, in chips; ± is 95%. Even the best play pays the house."
+    note = (
+        f"  Won = luck + skill, in chips; {give_or_take} is 95%. Even the best play pays the house."
+    )
     return Group(table, Text(note, "dim"))
 
 

@@ -7,6 +7,8 @@ from upcard.game.rules import Rules
 from upcard.sim.counting import running_count
 from upcard.text import counted
 
+HI_LO_IN_WORDS = "2 to 6 are +1, tens and aces -1"
+
 _ROUNDS_BETWEEN = (3, 5, 4, 6)  # uneven, so that a question is not seen coming
 
 

@@ -13,7 +13,7 @@ import click
 from upcard.game.cards import SUIT_SYMBOLS
 from upcard.game.errors import either
 from upcard.game.moves import Move
-from upcard.text import printable
+from upcard.text import printable, ungrouped
 
 T = TypeVar("T")
 
@@ -33,9 +33,8 @@ class Talk:
         #: a person is there, so there may be pauses and questions that recorded keys lack
         self.live = self._typed and self._shown
         self.colour = capable and not os.environ.get("NO_COLOR")
-        self.symbols = _can_write("".join(SUIT_SYMBOLS.values()) + "╭┌░")
-        # Textual draws on standard error, and in characters that an old code page lacks.
-        self.can_draw_screens = self.live and capable and self.symbols and _is_terminal(sys.stderr)
+        self.symbols = can_write("".join(SUIT_SYMBOLS.values()) + "╭┌░")
+        self.can_draw_screens = self.live and capable and self.symbols
 
     @property
     def width(self) -> int:
@@ -113,10 +112,9 @@ def colour_of_net(net: int) -> str | None:
 
 def whole_number(answer: str, low: int, high: int) -> int:
     """Read ``25``, ``1,000`` or ``-3``. Anything else, or out of range, is a ``ValueError``."""
-    if re.fullmatch(r"[+-]?(\d+|\d{1,3}(,\d{3})+)", answer):
-        number = int(answer.replace(",", ""))
-        if low <= number <= high:
-            return number
+    digits = ungrouped(answer)
+    if re.fullmatch(r"[+-]?\d+", digits) and low <= int(digits) <= high:
+        return int(digits)
     raise ValueError(answer)
 
 
@@ -134,7 +132,8 @@ def _is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty()
 
 
-def _can_write(text: str) -> bool:
+def can_write(text: str) -> bool:
+    """Whether standard output's encoding has all of these characters."""
     try:
         text.encode(getattr(sys.stdout, "encoding", None) or "ascii")
     except UnicodeEncodeError:

@@ -22,12 +22,12 @@ upcard.cli.main()
 
 
 class Game:
-    def __init__(self):
+    def __init__(self, log=None):
         self.terminal, slave = pty.openpty()
         env = os.environ | {"TERM": "xterm", "COLUMNS": "80", "LINES": "24", "NO_COLOR": "1"}
         env |= {"TEXTUAL_ANIMATIONS": "none", "PYTHONIOENCODING": "utf-8"}
         self.process = subprocess.Popen(
-            [sys.executable, "-c", STACKED], stdin=slave, stdout=slave, stderr=slave, env=env
+            [sys.executable, "-c", STACKED], stdin=slave, stdout=slave, stderr=log or slave, env=env
         )
         os.close(slave)
 
@@ -41,9 +41,9 @@ class Game:
 
 
 @pytest.fixture
-def game():
+def game(request):
     """In the second round, with the first won."""
-    game = Game()
+    game = Game(getattr(request, "param", None))
     try:
         game.type(b"", "Deal for")
         game.type(b"\r", "1,015")
@@ -61,7 +61,8 @@ def saved_chips():
         return progress.bankroll(Rules())
 
 
-def test_a_kill_in_mid_hand_loses_no_settled_round(game):
+@pytest.mark.parametrize("game", [subprocess.DEVNULL], indirect=True, ids=["stderr redirected"])
+def test_a_kill_in_mid_round_loses_no_settled_round(game):
     game.process.kill()
     game.process.wait()
     assert saved_chips() == 1015

@@ -46,6 +46,7 @@ class StrategyDrill(Drill):
         self._coach, self._progress = Coach(rules, chart), progress
         self._syllabus = Syllabus(rules, chart, kinds, progress.records(rules) if remember else {})
         self._mistakes: dict[Situation, list[Verdict]] = {}
+        self._warned = False
 
     def introduce(self) -> None:
         self.talk.say("Basic strategy", bold=True)
@@ -71,11 +72,12 @@ class StrategyDrill(Drill):
         decision = Decision(0, 0, 0, hand, upcard, legal, STAND, most_at_stake(rules, _BET), 1)
         verdict = self._coach.judge(decision, move, full_shoe(rules.decks))
         right, cost = not verdict.mistake, verdict.cost / _BET
-        self._syllabus.note(cell, cost)
+        self._syllabus.records[cell].add(right, cost)
         self._progress.note(rules, cell, right, cost, played=move, best=verdict.right)
         if not right:
             self._mistakes.setdefault(cell, []).append(verdict)
         self.quiz.mark(right, verdict.summary, verdict.why)
+        self._warn_if_unsaved()
 
     def sum_up(self) -> None:
         talk, cells = self.talk, self._syllabus.records
@@ -87,11 +89,11 @@ class StrategyDrill(Drill):
         saved = self._progress.records(self.rules)
         mastered = sum(saved[cell].mastered for cell in cells if cell in saved)
         talk.say(
-            f"You have mastered {mastered} of these {len(cells)} situations,"
-            f" by answering right {MASTERED} times in a row. 'upcard review' shows which."
+            f"You have mastered {mastered} of these {len(cells)} situations; it takes"
+            f" {MASTERED} right answers in a row. 'upcard review' shows your progress."
         )
-        self._warn_if_unsaved()
 
     def _warn_if_unsaved(self) -> None:
-        if trouble := self._progress.trouble:
-            self.talk.say(f"Your answers are not being saved. {printable(trouble)}", fg="yellow")
+        if (warning := self._progress.warning) and not self._warned:
+            self._warned = True
+            self.talk.say(printable(warning), fg="yellow")

@@ -61,14 +61,6 @@ class Syllabus:
         rng.shuffle(cards)
         return cards, upcard
 
-    def note(self, cell: Situation, cost: float) -> None:
-        """Count an answer that gave up this many bets: none, if it was right."""
-        record = self.records[cell]
-        record.asked += 1
-        record.wrong += cost > 0
-        record.streak = 0 if cost else record.streak + 1
-        record.cost += cost
-
     def is_missed(self, cell: Situation) -> bool:
         record = self.records[cell]
         return record.wrong > 0 and not record.mastered

@@ -4,6 +4,9 @@
 ``frame`` draws it all on a canvas, and only ``app`` and ``help`` are Textual's.
 """
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from upcard.game.rules import Rules
@@ -30,7 +33,8 @@ def play(
         controls = Controls(sitting, Coaching(rules, progress, exact), coach, count)
         app = TableApp(controls)
         try:
-            app.run()
+            with _drawing_on_stdout():
+                app.run()
         finally:
             stood_on = sitting.leave()
         from upcard.terminal.full.farewell import say_farewell
@@ -38,3 +42,14 @@ def play(
         say_farewell(controls, stood_on)
         if app.return_code:
             raise SystemExit(app.return_code)
+
+
+@contextmanager
+def _drawing_on_stdout() -> Iterator[None]:
+    """Textual draws on the original standard error, which ``upcard 2>log`` sends to a file."""
+    original = sys.__stderr__
+    sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
+    try:
+        yield
+    finally:
+        sys.__stderr__ = original  # type: ignore[misc]

@@ -22,7 +22,7 @@ from upcard.terminal.full.amount import Amount, opening_bet
 from upcard.terminal.full.scene import Scene
 from upcard.terminal.full.sitting import Sitting
 from upcard.terminal.house_rules import bet_range
-from upcard.terminal.spot_checks import SpotChecks
+from upcard.terminal.spot_checks import HI_LO_IN_WORDS, SpotChecks
 from upcard.text import counted, signed
 
 Count = Literal["off", "show", "ask"]
@@ -31,7 +31,7 @@ Tone = Literal["plain", "right", "wrong", "hint", "warning"]
 HINT_KEY = "t"
 
 _NEXT_COUNT: dict[Count, tuple[Count, str]] = {
-    "off": ("show", "The Hi-Lo count is on show: 2 to 6 are +1, tens and aces -1."),
+    "off": ("show", f"The Hi-Lo count is on show: {HI_LO_IN_WORDS}."),
     "show": ("ask", "Keep the count yourself now. You will be asked for it every few rounds."),
     "ask": ("off", "The count is off."),
 }

@@ -8,9 +8,9 @@ from rich.text import Text
 
 from upcard.game.round import Round
 from upcard.terminal.full.controls import Controls
-from upcard.terminal.full.sitting import SEAT
+from upcard.terminal.player import SEAT, parting_words
 from upcard.terminal.report import habits_table, luck_and_skill
-from upcard.text import counted, printable, signed
+from upcard.text import printable, signed
 
 _PATIENCE = 5  # seconds; enough to solve a chart, though not always to compile the solver
 
@@ -38,8 +38,7 @@ def _summary(controls: Controls, stood_on: Round | None) -> Iterator[str]:
     sitting, coaching, score = controls.sitting, controls.coaching, controls.sitting.score
     if stood_on:
         yield f"You left in mid-round, so you stood: {signed(stood_on.net[SEAT])}."
-    played = f" after {counted(score.rounds, 'round')} ({signed(score.net)})" * bool(score.rounds)
-    yield f"You leave with {counted(sitting.chips, 'chip')}{played}."
+    yield parting_words(sitting.chips, score.rounds, score.net)
     if sitting.practice:
         yield "This was practice, so your saved bankroll is as it was."
     if score.rounds:

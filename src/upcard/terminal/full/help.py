@@ -33,7 +33,7 @@ _KEYS = {
     "Y  N": "Take or decline insurance, a side bet on a dealer blackjack.",
     HINT_KEY.upper(): "Ask the coach for a hint.",
     "C": "The Hi-Lo count: show it, be asked for it, or neither.",
-    "Q": "Quit. A hand in play stands, and is settled.",
+    "Q": "Quit. In mid-round you stand, and the round is settled.",
 }
 _FOOTER = (
     ("Space", "chart or rules", "turn_page"),

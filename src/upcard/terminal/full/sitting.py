@@ -13,9 +13,8 @@ from upcard.game.unseen import Unseen
 from upcard.history.writer import HistoryWriter
 from upcard.skill.luck import luck
 from upcard.skill.score import Score
+from upcard.terminal.player import NAMES, SEAT
 from upcard.terminal.progress import Progress
-
-SEAT = 0
 
 
 class Sitting:
@@ -54,8 +53,7 @@ class Sitting:
     @property
     def troubles(self) -> list[str]:
         """What could not be saved, and why."""
-        unsaved = self.progress.trouble and f"Progress is not being saved. {self.progress.trouble}"
-        return [trouble for trouble in (unsaved, self._history_trouble) if trouble]
+        return [trouble for trouble in (self.progress.warning, self._history_trouble) if trouble]
 
     def deal(self, bet: int) -> list[Event]:
         self._round = self._table.deal({SEAT: bet})
@@ -100,6 +98,6 @@ class Sitting:
                 self._hold(bankroll)
         if self._history:
             try:
-                self._history.write(round, {SEAT: "You"})
+                self._history.write(round, NAMES)
             except HistoryError as error:
                 self._history_trouble = f"{error} Some rounds are missing from it."

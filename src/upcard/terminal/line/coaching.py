@@ -56,7 +56,7 @@ class CoachAid(Aid):
         with self._progress:
             habits = self._progress.habits(self._rules)
         if habits:
-            say("Your costliest habits so far:")
+            say("Your costliest habits:")
         for habit in habits:
             self._talk.write(
                 f"  {habit.situation}: {habit.best}, not {habit.played}"
@@ -84,7 +84,7 @@ class CoachAid(Aid):
                 self._say(reply.text, "yellow", late=question is not latest)
             else:
                 self._say(reply.summary, "green", late=question is not latest)
-        for trouble in (self._coaching.trouble, self._progress.trouble):
+        for trouble in (self._coaching.trouble, self._progress.warning):
             if trouble not in self._told:
                 self._told.add(trouble)
                 self._talk.say(printable(trouble or ""), fg="yellow")

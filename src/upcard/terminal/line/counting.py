@@ -7,13 +7,13 @@ from upcard.game.events import Decision
 from upcard.game.rules import Rules
 from upcard.sim.counting import running_count, true_count
 from upcard.terminal.line.aids import Aid
-from upcard.terminal.spot_checks import SpotChecks
+from upcard.terminal.spot_checks import HI_LO_IN_WORDS, SpotChecks
 from upcard.terminal.talk import Talk, whole_number
 from upcard.text import counted, signed
 
 
 class CountShown(Aid):
-    introduction = "The Hi-Lo count is on show: 2 to 6 are +1, tens and aces -1."
+    introduction = f"The Hi-Lo count is on show: {HI_LO_IN_WORDS}."
 
     def __init__(self, talk: Talk, rules: Rules) -> None:
         self._talk, self._rules = talk, rules
@@ -27,9 +27,7 @@ class CountShown(Aid):
 
 
 class CountAsked(Aid):
-    introduction = (
-        "Keep the Hi-Lo count: 2 to 6 are +1, tens and aces -1. You will be asked for it."
-    )
+    introduction = f"Keep the Hi-Lo count: {HI_LO_IN_WORDS}. You will be asked for it."
 
     def __init__(self, talk: Talk, rules: Rules) -> None:
         self._talk, self._rules = talk, rules

@@ -15,11 +15,8 @@ from upcard.history.writer import HistoryWriter
 from upcard.terminal.house_rules import house_rules
 from upcard.terminal.line.aids import Aid
 from upcard.terminal.line.narrator import Narrator
+from upcard.terminal.player import NAMES, SEAT, parting_words
 from upcard.terminal.talk import Leave, Talk, whole_number
-from upcard.text import counted, signed
-
-_SEAT = 0
-_NAME = "You"
 
 
 class Game:
@@ -36,10 +33,11 @@ class Game:
     def begin(self, chips: int, seed: int, stack: str = "") -> None:
         self._tables += 1
         self._table = Table(self.rules, seed=seed, stack=stack)
-        self._table.set_chips(_SEAT, chips)
+        self._table.set_chips(SEAT, chips)
         self._unseen = Unseen(self.rules)
         self._round: Round | None = None
         self._shuffled = False
+        self._rounds = 0
         self._tally: Counter[str] = Counter()
         self.seed, self._first_chips = seed, chips
         self.chips = chips  #: as of the last settled round
@@ -77,7 +75,7 @@ class Game:
             aid.before_bet(self._unseen.counts)
 
     def play_round(self, bet: int) -> None:
-        self._round = round = self._table.deal({_SEAT: bet})
+        self._round = round = self._table.deal({SEAT: bet})
         self._follow(round, round.events)
         while decision := round.pending:
             move, amount = self._ask(decision)
@@ -90,9 +88,9 @@ class Game:
         self.talk.write()
         if self._round and self._round.pending:
             say("The unfinished round is called off, and its stakes are returned.")
-        hands, net = counted(self._tally.total(), "hand"), signed(self.chips - self._first_chips)
-        say(f"You played {hands}: {self.tally}.")
-        say(f"You leave with {counted(self.chips, 'chip')} ({net}).", bold=True)
+        say(parting_words(self.chips, self._rounds, self.chips - self._first_chips), bold=True)
+        if self._rounds:
+            say(f"Hands: {self.tally}.")
         for aid in self._aids:
             aid.sum_up()
         say(f"For the same cards again, use --seed {self.seed}.", dim=True)
@@ -127,7 +125,7 @@ class Game:
         self.narrator.tell(events)
 
     def _keep(self, round: Round) -> None:
-        self.chips = self._table.chips(_SEAT)
+        self.chips, self._rounds = self._table.chips(SEAT), round.number
         self._shuffled = type(round.events[-1]) is Shuffled
         self._tally.update(
             "won" if event.net > 0 else "lost" if event.net else "pushed"
@@ -135,4 +133,4 @@ class Game:
             if type(event) is HandSettled
         )
         if self._history:
-            self._history.write(round, {_SEAT: _NAME}, table=str(self._tables))
+            self._history.write(round, NAMES, table=str(self._tables))

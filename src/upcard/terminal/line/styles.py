@@ -28,17 +28,17 @@ def play_from_menu(game: Game) -> None:
     while True:
         talk.write()
         choice = talk.ask(
-            "1) Play a hand  2) New game  3) Quit  >",
+            "1) Play a round  2) New game  3) Quit  >",
             lambda answer: whole_number(answer, 1, 3),
             "Type 1, 2 or 3.",
         )
         if choice == 3:
             return
         with suppress(_Cancelled):
-            (_play_a_hand if choice == 1 else _start_a_new_game)(game)
+            (_play_a_round if choice == 1 else _start_a_new_game)(game)
 
 
-def _play_a_hand(game: Game) -> None:
+def _play_a_round(game: Game) -> None:
     if not game.broke:
         game.before_bet()
         game.play_round(_ask_or_cancel(game.talk, "Bet", *game.bet_limits))
@@ -80,7 +80,7 @@ def play_with_drawn_cards(game: Game) -> None:
         if game.broke:
             talk.say(f"{game.why_broke} It was only play money.", fg="yellow")
             return
-        talk.pause("Press Enter for the next hand.")
+        talk.pause("Press Enter for the next round.")
 
 
 def _ask_bet_or_quit(talk: Talk, low: int, high: int) -> int:

@@ -79,12 +79,12 @@ class Contest(Room):
 
     def greeting(self, page_address: str) -> list[str]:
         lines = [f"Seed hash: {seed_hash(self._seed)}", TIEBREAK]
-        if self._final:
-            return []
+        if self._running and not any(entrant.playing for entrant in self._entrants.values()):
+            return ["This contest is already over."]
         if self._running:
             return [*lines, f"Resumed, {self._progress()} played. Waiting for the bots to return."]
         if self.ledger.start_with:
-            return [*lines, f"It starts when {counted(self.ledger.start_with, 'bot')} have joined."]
+            return [*lines, f"It starts by itself with {counted(self.ledger.start_with, 'bot')}."]
         link = f"{page_address}#start={self.ledger.secret}"
         return [*lines, f"To start, press Enter here, or use your secret link: {link}"]
 
@@ -259,7 +259,8 @@ class Contest(Room):
     def _with_loans(self, standing: Standing) -> Standing:
         player, chips = self.players[standing.name.lower()], self.settings.rules.chips
         loans = (player.chips - player.score.net) // chips - 1
-        note = f"It went broke {counted(loans, 'time')}." if loans else ""
+        often = "once" if loans == 1 else f"{loans:,} times"
+        note = f"It went broke {often}." if loans else ""
         return replace(standing, note=f"{standing.note} {note}".strip())
 
     def _progress(self) -> str:

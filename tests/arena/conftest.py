@@ -42,6 +42,12 @@ class Browser:
         return table
 
 
+@pytest.fixture(autouse=True)
+def hurry(monkeypatch):
+    """A table slows down for a person, who here needs no time to look."""
+    monkeypatch.setattr("upcard.arena.open_table._PERSON_PACE", 0.01)
+
+
 @pytest.fixture
 def browse():
     """``browse(server, path)`` opens a WebSocket as the server's own page would."""

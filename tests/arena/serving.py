@@ -9,6 +9,7 @@ import threading
 import time
 from contextlib import contextmanager
 from types import SimpleNamespace
+from unittest.mock import patch
 
 from tests.support import UPCARD
 from upcard import Rules, solver
@@ -112,9 +113,14 @@ def arena(rules=None, *, history=None, limits=None, **settings):
         assert not errors
         yield server
     finally:
-        if thread.is_alive():
-            server.loop.call_soon_threadsafe(server.room.done.set)
-        thread.join(PATIENCE)
+        # On loopback the last words are there at once, and a test's browser acknowledges nothing.
+        with (
+            patch("upcard.arena.server._LAST_WORDS", 0.005),
+            patch("upcard.arena.site._CLOSING", 0.02),
+        ):
+            if thread.is_alive():
+                server.loop.call_soon_threadsafe(server.room.done.set)
+            thread.join(PATIENCE)
     assert not errors
 
 

@@ -10,7 +10,7 @@ from hashlib import sha256
 
 import pytest
 
-from tests.arena.serving import Client, Server, until
+from tests.arena.serving import Client, Server
 from tests.support import DATA, reference, refused, run
 from upcard.arena.ledger import read_ledger
 from upcard.game.errors import UpcardError
@@ -135,8 +135,9 @@ def test_dropping_gains_nothing(tmp_path):
     assert scores[0] == scores[1]
 
 
-@pytest.mark.parametrize("how", ["kill", "terminate"])
-def test_resuming_loses_no_round_and_counts_none_twice(tmp_path, how):
+def test_resuming_loses_no_round_and_counts_none_twice(tmp_path):
+    """One contest is killed, resumed, stopped and resumed again. Another runs straight through."""
+
     def enter(server, token=None):
         modern, old = Client(server, "Ada", token=token), Client(server)
         old.send("set_name", newName="From2015")
@@ -152,19 +153,28 @@ def test_resuming_loses_no_round_and_counts_none_twice(tmp_path, how):
         modern, old = enter(server)
         old.play(60)
         assert "still open" in refused("contest", "--resume", "--port", 0, "--web-port", 0)
-        old.play_on(move=lambda request: time.sleep(0.01) or "stand")
-        getattr(server.process, how)()
+        old.play_on(move=lambda request: time.sleep(0.05) or "stand")
+        server.process.kill()
         server.wait()
-    with (tmp_path / "history.jsonl").open("a") as history:
-        history.write('{"type":"round","game":"cut off in mid-l')
-    modern.thread.join()
-    until(lambda: not old.thread.is_alive())
-    heard = len(old.all("round_result"))
-    with Server("contest", "--resume") as server:
-        _, old = enter(server, modern.welcome["token"])
-        assert old.expect("contest_started")["played"] >= heard
-        old.play()
-        assert server.wait() == 0
+    token, played = modern.welcome["token"], 0
+    for last in False, True:
+        with (tmp_path / "history.jsonl").open("a") as history:
+            history.write('{"type":"round","game":"cut off in mid-l')
+        modern.thread.join()
+        old.thread.join()
+        heard = played + len(old.all("round_result"))
+        with Server("contest", "--resume") as server:
+            modern, old = enter(server, token)
+            played = old.expect("contest_started")["played"]
+            assert played >= heard
+            if last:
+                old.play()
+            else:
+                old.play(20)
+                server.process.terminate()
+                old.play_on(move=lambda request: time.sleep(0.05) or "stand")
+            assert server.wait() == 0
+        assert ("is paused" in server.output) != last
     assert results_in(tmp_path) == results_in(straight)
     assert Counter(r["table"] for r in rounds_in(tmp_path)) == {"Ada": 150, "From2015": 150}
     assert run("replay", "--quiet", tmp_path / "history.jsonl").returncode == 0

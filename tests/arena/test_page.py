@@ -64,12 +64,6 @@ def page(browser):
     assert not faults
 
 
-@pytest.fixture(autouse=True)
-def hurry(monkeypatch):
-    """A table slows down for a person, who here needs no time to look."""
-    monkeypatch.setattr("upcard.arena.open_table._PERSON_PACE", 0.01)
-
-
 def address(server):
     return f"http://127.0.0.1:{server.web_port}/"
 

@@ -20,6 +20,7 @@ from upcard.game.errors import UpcardError, quote
 from upcard.rulesfile import preset_name
 
 _BACKLOG = 4096  # a whole room may connect in the same instant
+_LAST_WORDS = 0.1  # seconds in which they leave
 _EVERYWHERE = ("0.0.0.0", "::", "")
 
 
@@ -85,7 +86,7 @@ async def listening(room: Room) -> AsyncIterator[page.Greeting]:
 async def _close(room: Room) -> None:
     room.done.set()
     await room.close()
-    await asyncio.sleep(0.1)  # the last words leave
+    await asyncio.sleep(_LAST_WORDS)
 
 
 def _bind(host: str, port: int, option: str) -> socket.socket:

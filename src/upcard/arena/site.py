@@ -35,6 +35,7 @@ _HEADERS = {
 _REFRESH = 0.5  # seconds between leaderboards
 _HEARTBEAT = 40  # seconds; aiohttp waits half as long again for the reply
 _FAREWELL = 1  # seconds for last words to leave
+_CLOSING = 1  # seconds for a browser to acknowledge the close
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -161,7 +162,7 @@ async def _carry(request: web.Request, ws: web.WebSocketResponse, talk: Conversa
         hearing.cancel()
         await asyncio.gather(sending, hearing, return_exceptions=True)
     with suppress(TimeoutError):
-        await asyncio.wait_for(ws.close(), _FAREWELL)
+        await asyncio.wait_for(ws.close(), _CLOSING)
     if transport and transport.get_write_buffer_size():
         transport.abort()
 

@@ -108,9 +108,8 @@ def test_a_whole_bet_in_other_clothes(amount):
 def test_no_move_in_time(competition):
     with culprit_at_table(timeout=SHORT, competition=competition) as culprit:
         at_its_turn(culprit)
-        is_told(culprit, "timeout", competition)
-        if not competition:
-            assert culprit.expect("round_result")["net"] == 50
+        is_told(culprit, "timeout", competition=False)
+        assert culprit.expect("round_result")["net"] == 50
 
 
 @BOTH_MODES
@@ -119,9 +118,8 @@ def test_an_illegal_or_unknown_move_stands(action, competition):
     with culprit_at_table(competition=competition) as culprit:
         at_its_turn(culprit)
         culprit.send("action", action=action)
-        is_told(culprit, "invalid_action", competition)
-        if not competition:
-            assert culprit.expect("round_result")["money"] == 5050
+        is_told(culprit, "invalid_action", competition=False)
+        assert culprit.expect("round_result")["money"] == 5050
 
 
 def test_an_illegal_split_takes_no_money():

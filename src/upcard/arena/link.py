@@ -119,8 +119,8 @@ class Link:
         self.send(Refused(reason, message, request_id))
 
     def fault(self, reason: str, message: str) -> None:
-        """The last request got no usable answer. In a competition, that is the end."""
-        if self._room.settings.competition:
+        """The last request got no usable answer. In a competition, a missing bet is the end."""
+        if self._room.settings.competition and self._last.alias == "bet":
             self.kick(reason, message)
         else:
             self.refuse(reason, f"{message} {_INSTEAD[self._last.alias]}", self._last.id)

@@ -12,7 +12,7 @@ from upcard.game.rules import Rules
 
 @click.command("serve")
 @server_options
-@click.option("--competition", is_flag=True, help="Kick a bot that answers late or wrongly.")
+@click.option("--competition", is_flag=True, help="Kick a bot that bets late or wrongly.")
 @click.option(
     "--coach/--no-coach", default=True, help="Offer a coach at browser seats.  [default: on]"
 )

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from upcard.solver.compiled import NOTICE
 
 KERNELS = """
@@ -32,3 +34,22 @@ def test_a_read_only_install_compiles_once_and_says_so(tmp_path, home):
 
     assert run() == ("42 1.0 0", NOTICE)
     assert run() == ("42 1.0 2", "")
+
+
+def test_a_full_disk_or_a_damaged_cache_costs_only_a_compilation(tmp_path):
+    pytest.importorskip("resource")
+    (tmp_path / "kernels.py").write_text(KERNELS)
+    days = """if True:
+        import pathlib, resource, runpy
+        usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3000, usual[1]))
+        runpy.run_path("kernels.py")
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+        [index] = pathlib.Path().rglob("*.nbi")
+        index.write_bytes(b"")
+        runpy.run_path("kernels.py")
+        runpy.run_path("kernels.py")"""
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    command = [sys.executable, "-B", "-c", days]
+    done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert done.stdout.splitlines() == ["42 1.0 0", "42 1.0 0", "42 1.0 2"], done.stderr

@@ -7,10 +7,12 @@ kernels in that file, and takes what comes from elsewhere as arguments.
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 from upcard.files import data_folder
 from upcard.game.errors import UpcardError
@@ -36,13 +38,34 @@ def compile_quietly() -> None:
 
 def _keep_on_disk(kernel: Any) -> None:
     try:
-        kernel.enable_caching()  # beside the source or, if that is read-only, in the user's cache
+        kernel._cache = _Cache(kernel.py_func)  # beside the source, or else in the user's cache
     except RuntimeError:
         usual = numba.config.CACHE_DIR
         with suppress(RuntimeError, UpcardError):  # with nowhere to write, every run compiles
             numba.config.CACHE_DIR = str(data_folder() / "compiled")
-            kernel.enable_caching()
+            kernel._cache = _Cache(kernel.py_func)
         numba.config.CACHE_DIR = usual
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's own, except that a full disk or a damaged file costs only a compilation."""
+
+    def load_overload(self, *args: Any) -> Any:
+        try:
+            return super().load_overload(*args)
+        except Exception:  # a damaged pickle can raise anything
+            self._forget()
+            return None
+
+    def save_overload(self, *args: Any) -> None:
+        try:
+            super().save_overload(*args)
+        except (OSError, EOFError, UnpicklingError):
+            self._forget()  # the index is written first, and may name an older release's code
+
+    def _forget(self) -> None:
+        with suppress(OSError):
+            self.flush()
 
 
 class _Notice(event.Listener):  # type: ignore[misc]

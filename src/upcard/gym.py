@@ -7,11 +7,9 @@ from typing import Any
 try:
     import gymnasium
 except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        "upcard.gym needs the 'gym' extra, which is not installed."
-        ' In a clone of upcard, run: pip install ".[gym]"',
-        name=error.name,
-    ) from None
+    from upcard.sim.extras import missing
+
+    raise ModuleNotFoundError(missing("gym", "upcard.gym"), name=error.name) from None
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
@@ -29,6 +27,7 @@ from upcard.game.unseen import Unseen
 from upcard.rulesfile import load_rules
 from upcard.skill.coach import Coach
 from upcard.skill.luck import luck_of_hands
+from upcard.text import counted, signed
 
 __all__ = ["BlackjackEnv"]
 
@@ -161,11 +160,11 @@ class BlackjackEnv(gymnasium.Env[Observation, Any]):
         if self.render_mode is None:
             return None
         if self._round is None:
-            return f"Place a bet: {sum(self._unseen.counts)} cards are unseen."
+            return f"Place a bet: {counted(sum(self._unseen.counts), 'card')} unseen."
         round = self._round
         lines = [f"Dealer  {_shown(round.dealer)}"]
         lines += [f"You     {_shown(hand)}, stake {hand.stake:,}" for hand in round.hands[0]]
-        return "\n".join(lines if round.pending else [*lines, f"Net     {round.net[0]:+,}"])
+        return "\n".join(lines if round.pending else [*lines, f"Net     {signed(round.net[0])}"])
 
     @property
     def _decision(self) -> Decision | None:

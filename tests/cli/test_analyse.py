@@ -158,3 +158,15 @@ def test_the_picture_holds_every_cell(tmp_path):
         lines.setdefault((right_half, int(text.get("y"))), []).append(text.text)
     rows = [words[1:] for _, words in sorted(lines.items()) if len(words) == 11]
     assert [row for row in rows if row[0] != "2"] == shown_rows()
+
+
+def test_an_upcard_of_11_is_the_ace_that_a_bot_is_shown():
+    assert output("advise 10 6 --vs 11") == output("advise 10 6 --vs A")
+    assert advise(VEGAS, [10, 6], 11) == advise(VEGAS, [10, 6], "A")
+
+
+def test_advise_says_when_there_is_no_choice():
+    assert output("advise A K --vs 9").startswith("A K (blackjack)")
+    assert output("advise A K --vs 9 --after-split").startswith("A K (soft 21)")
+    assert "no other move" in output("advise A 5 --vs 6 --after-split")
+    assert "no other move" not in output("advise A 5 --vs 6")

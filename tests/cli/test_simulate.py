@@ -31,11 +31,11 @@ def figures(line, *more):
 
 
 def test_it_prints_what_the_library_returns():
-    result, printed = simulate(CLASSIC, 200_000, seed=1), figures("")
-    for name in ("rounds", "ev", "stderr", "sd", "won", "lost", "pushed", "seed"):
+    result, printed = simulate(CLASSIC, 2e5, seed=1), figures("")
+    for name in ("rounds", "ev", "stderr", "sd", "won", "lost", "pushed"):
         assert printed[name] == getattr(result, name)
     assert printed["trip_risk_of_ruin"] == result.risk_of_ruin(100, 10_000)
-    assert (printed["finished"], printed["by_count"]) == (True, [])
+    assert (printed["seed"], printed["interrupted"], printed["by_count"]) == ("1", False, [])
     text = output("")
     assert f"{result.ev:+.5f} ± {result.stderr:.5f} bets a round" in text
     assert f"{result.won:.2%} won, {result.lost:.2%} lost, {result.pushed:.2%} pushed" in text
@@ -46,6 +46,11 @@ def test_a_count_adds_its_figures_and_a_table():
     assert re.search(r"N0 +[\d,]+ rounds\nRisk of ruin .* with 500 bets", text)
     assert re.search(r"\n +\+3 +\d\.\d\d% +4 +[+-]\d\.\d\d% ± \d\.\d\d\n", text)
     assert output("--ramp --bankroll 500") == text
+
+
+def test_a_count_that_cannot_move_is_explained():
+    assert "lower reshuffle_below" in output("--count hi-lo --set reshuffle_below=78")
+    assert "lower reshuffle_below" not in output("--count hi-lo")
 
 
 def test_tags_a_ramp_and_indexes_reach_the_simulator(tmp_path):
@@ -123,5 +128,5 @@ def test_ctrl_c_prints_the_result_so_far():
     args = ["simulate", "--rules", "classic", "--rounds", "1e13", "--threads", "1", "--json"]
     done = subprocess.run([sys.executable, "-c", program, *args], capture_output=True, text=True)
     printed = json.loads(done.stdout)
-    assert (done.returncode, printed["finished"], printed["rounds"]) == (130, False, 20_000_000)
+    assert (done.returncode, printed["interrupted"], printed["rounds"]) == (130, True, 20_000_000)
     assert "Stopped early" in done.stderr

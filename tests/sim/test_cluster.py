@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from tests.support import run_json
 from upcard import Rules, UpcardError
 from upcard.sim import System, simulate
 from upcard.sim import cluster as ours
@@ -34,22 +33,16 @@ def with_a_busy_worker_killed(cluster, job):
         return answer.result()
 
 
-def test_simulations_and_matches_give_the_same_answer_though_a_worker_is_killed(
-    tmp_path, monkeypatch
-):
+def test_a_simulation_gives_the_same_answer_though_a_worker_is_killed(tmp_path, monkeypatch):
+    """``tests/bots/test_match.py`` does the same to a match."""
+
     def simulation(**where):
         return simulate(Rules(), 19_000_000, system=System(), seed=1, **where)
-
-    def match(*where):
-        return run_json("match", "dealer", "--rounds", 10_100, "--seed", 1, *where)["bots"]
 
     with distributed.LocalCluster(n_workers=2, local_directory=tmp_path, **ON_LOOPBACK) as cluster:
         address = cluster.scheduler_address
         there = with_a_busy_worker_killed(cluster, lambda: simulation(cluster=address))
         assert there == simulation(threads=2)
-
-        cluster.wait_for_workers(2)  # the killed one is replaced
-        assert with_a_busy_worker_killed(cluster, lambda: match("--cluster", address)) == match()
 
         with pytest.raises(ValueError, match="invalid literal"):
             list(ours.run_on_cluster(address, int, ["1", "one"]))

@@ -101,3 +101,9 @@ def test_a_wrong_index_is_refused_with_the_place(tmp_path, row, message):
 def test_a_list_without_indexes_is_refused(tmp_path):
     with pytest.raises(UpcardError, match="lists no indexes"):
         read_indexes(saved(tmp_path, "hand,upcard,count,play\n"))
+
+
+def test_a_workbook_is_to_be_saved_as_csv(tmp_path):
+    (file := tmp_path / "mine.XLSX").write_bytes(b"PK\3\4\0")
+    with pytest.raises(UpcardError, match="Save the chart as CSV"):
+        read_chart(file)

@@ -92,3 +92,14 @@ def test_a_chart_can_be_solved_in_the_background(capfd):
     here = pickle.loads(pickle.dumps(chart(rules.replace(chips=778))))
     assert solved == here
     assert solved.dealer(CARDS[5]) == here.dealer(CARDS[5])
+
+
+def test_only_a_copy_of_a_chart_can_be_edited():
+    solved = chart(VEGAS)
+    with pytest.raises(TypeError):
+        solved.hard["16"][8] = "S"
+    with pytest.raises(TypeError):
+        solved.hard["16"] = ["S"] * 10
+    codes = solved.as_dict()
+    codes["hard"]["16"][8] = "S"
+    assert (Chart(**codes).hard["16"][8], chart(VEGAS).hard["16"][8]) == ("S", "Rh")

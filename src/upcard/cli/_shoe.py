@@ -24,7 +24,7 @@ def shoe_options(command: Callback) -> Callback:
         "--seen",
         multiple=True,
         metavar="CARDS",
-        help='Other cards that have left the shoe, as in "5 5 K". May be repeated.',
+        help='Other cards that have left the shoe, in quotes, as in "5 5 K". May be repeated.',
     )
     return shoe(seen(command))
 

@@ -7,9 +7,10 @@ from upcard.cli._options import json_option, print_json, rules_options
 from upcard.cli._shoe import shoe_left, shoe_options
 from upcard.game.cards import Card, write_cards
 from upcard.game.hands import Hand
-from upcard.game.moves import peeks_for
+from upcard.game.moves import legal_moves, peeks_for
+from upcard.game.payouts import is_blackjack
 from upcard.game.rules import Rules
-from upcard.solver.questions import Advice, read_cards
+from upcard.solver.questions import Advice, read_cards, read_upcard
 from upcard.terminal.talk import Talk
 from upcard.text import percent, signed
 
@@ -43,17 +44,18 @@ def command(
       upcard advise 10 6 --vs 10 --rules classic --seen "5 5 4 2"
       upcard advise A 7 --vs 9 --shoe 2,2,2,2,2,2,2,2,2,8 --json
     """
-    held, shown = read_cards(cards), read_cards(upcard)
-    shoe = shoe_left(rules, counts, seen, held + shown)
-    advice = solver.advise(rules, held, upcard, shoe, from_split=after_split)
+    held, shown = read_cards(cards), read_upcard(upcard)
+    shoe = shoe_left(rules, counts, seen, (*held, shown))
+    advice = solver.advise(rules, held, shown, shoe, from_split=after_split)
     if as_json:
         print_json(advice)
     else:
-        _show(Talk(), rules, Hand.of(held), shown[0], advice)
+        _show(Talk(), rules, Hand.of(held, from_split=after_split), shown, advice)
 
 
 def _show(talk: Talk, rules: Rules, hand: Hand, upcard: Card, advice: Advice) -> None:
-    asked = f"{write_cards(hand.cards)} ({hand.label}) against {upcard}"
+    label = "blackjack" if is_blackjack(rules, hand) else hand.label
+    asked = f"{write_cards(hand.cards)} ({label}) against {upcard}"
     talk.write(f"{asked}: {talk.paint(advice.best, bold=True)}")
     talk.write()
     for move, value in advice.ev.items():
@@ -63,6 +65,8 @@ def _show(talk: Talk, rules: Rules, hand: Hand, upcard: Card, advice: Advice) ->
         else:
             talk.write(f"{line}  costs {advice.ev[advice.best] - value:.4f}")
     talk.write()
+    if not legal_moves(rules, hand, 1 + hand.from_split):
+        talk.say("These rules give this hand no other move.")
     peeked = ", once the dealer has peeked and has no blackjack" * bool(peeks_for(rules, upcard))
     talk.say(f"Values are bets won on average{peeked}.")
     if advice.insurance is not None:

@@ -37,7 +37,8 @@ def command(
     value = solver.expected_value(rules, shoe)
     changes = () if brief else rule_changes(rules, shoe)
     if as_json:
-        print_json({"ev": value, "house_edge": -value, "changes": list(changes)})
+        # Unlike -value, this never gives -0.0.
+        print_json({"ev": value, "house_edge": 0 - value, "changes": list(changes)})
         return
     talk = Talk()
     source = counted(sum(shoe), "card") if shoe else counted(rules.decks, "full deck")

@@ -23,7 +23,6 @@ from upcard.cli._options import (
 from upcard.cli._progress import progress_bar
 from upcard.game.errors import UpcardError
 from upcard.game.rules import Rules
-from upcard.game.shuffles import secret_seed
 
 _TOP = 3
 _MOST_BOTS = 200
@@ -69,14 +68,15 @@ def command(
     """
     from upcard.bots.loader import find_bots
     from upcard.bots.match.run import Match
+    from upcard.sim.cluster import check_place
+    from upcard.sim.simulation import short_seed
     from upcard.solver import chart
 
     if len(bots) > _MOST_BOTS:
         raise UpcardError(f"A match takes at most {_MOST_BOTS} bots, not {len(bots):,}.")
-    if threads and cluster:
-        raise UpcardError("--threads is for this machine's cores, so it cannot go with --cluster.")
+    check_place(threads, cluster)
     sources = find_bots(bots)
-    seed = secret_seed() % 10**9 if seed is None else seed  # short, since it may be typed again
+    seed = short_seed() if seed is None else seed
     match = Match(
         sources, rules, chart(rules), rounds=rounds, seed=seed, timeout=timeout, history=history
     )

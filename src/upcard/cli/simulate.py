@@ -1,4 +1,4 @@
-"""``upcard simulate``"""
+"""``upcard simulate``: what a chart, a count or a cut card is worth, and its risk."""
 
 from math import isfinite
 from pathlib import Path
@@ -24,6 +24,8 @@ from upcard.text import counted, percent, printable, signed
 
 if TYPE_CHECKING:
     from upcard.sim import Result, System
+
+_ENOUGH_TO_MOVE = 999  # rounds; in fewer, a count might stay at 0 by chance
 
 
 @click.command("simulate")
@@ -138,7 +140,7 @@ def command(
     except KeyboardInterrupt:
         click.echo("Stopped early." if result else "Stopped before any result.", err=True)
     if result and as_json:
-        print_json(_as_json(result, bankroll, trip) | {"finished": result.rounds == rounds})
+        print_json(_as_json(result, bankroll, trip) | {"interrupted": result.rounds < rounds})
     elif result:
         click.echo("\n".join(_summary(result, bankroll, trip) + _by_count(result)))
     if not result or result.rounds < rounds:
@@ -178,6 +180,7 @@ def _system(
 
 def _as_json(result: "Result", bankroll: float, trip: int) -> dict[str, object]:
     return asdict(result) | {
+        "seed": str(result.seed),  # as everywhere, because JSON readers round large numbers
         "per_100": 100 * result.ev,
         "advantage": result.advantage,
         "n0": result.n0,
@@ -206,7 +209,8 @@ def _summary(result: "Result", bankroll: float, trip: int) -> list[str]:
     if result.sd > 0:
         facts["Risk of ruin"] = (
             f"{percent(result.risk_of_ruin(bankroll, trip), 1)} in {counted(trip, 'round')} and"
-            f" {percent(result.risk_of_ruin(bankroll), 1)} ever, with {bankroll:,.10g} bets"
+            f" {percent(result.risk_of_ruin(bankroll), 1)} ever,"
+            f" with {round(bankroll, 2):,.15g} bets"
         )
     lines = [f"{name:20}{fact}" for name, fact in facts.items()]
     return [*lines, "", "A bet is the table's minimum, and ± is one standard error."]
@@ -220,6 +224,11 @@ def _by_count(result: "Result") -> list[str]:
     ]
     heading = f"{'True count':>10}{'Rounds':>10}{'Bet':>7}{'Advantage':>12}"
     note = "True counts are rounded down. The first and last rows take in all beyond them."
+    if len(lines) == 1 and result.rounds > _ENOUGH_TO_MOVE:
+        note = (
+            "The count never moved before a bet: these rules shuffle too soon for one."
+            "\nTo deal deeper, lower reshuffle_below, as in --set reshuffle_below=15."
+        )
     return ["", heading, *lines, "", note] if lines else []
 
 

@@ -24,6 +24,17 @@ WORKER_SECONDS = 30
 _QUEUED_PER_THREAD = 4  # enough to hide the round trip, and few enough to keep memory flat
 
 
+def check_place(threads: int | None, cluster: str | None) -> None:
+    """Refuse a place that cannot run the work, before any is done."""
+    if cluster is None:
+        return
+    if threads is not None:
+        raise UpcardError("Threads are for this machine's cores, so they cannot go with a cluster.")
+    require("distributed", "cluster", "Running on a cluster")
+    if not cluster.strip():
+        raise UpcardError("The cluster's address is empty. Give one, as in tcp://127.0.0.1:8786.")
+
+
 def run_on_cluster(
     address: str, function: Callable[[Chunk], Answer], chunks: Iterable[Chunk]
 ) -> Generator[tuple[int, Answer], None, None]:
@@ -32,7 +43,6 @@ def run_on_cluster(
     ``function`` and the chunks must be picklable. What ``function`` raises is raised here.
     Closing the generator withdraws the chunks that are still waiting.
     """
-    require("distributed", "cluster", "Running on a cluster")
     from distributed import KilledWorker, as_completed
 
     waiting = enumerate(chunks)
@@ -71,8 +81,6 @@ def run_on_cluster(
 def _connect(address: str) -> Any:
     from distributed import Client
 
-    if not address.strip():
-        raise UpcardError("The cluster's address is empty. Give one, as in tcp://127.0.0.1:8786.")
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):

@@ -7,7 +7,13 @@ from upcard.game.errors import UpcardError
 
 def require(module: str, extra: str, purpose: str) -> None:
     if find_spec(module) is None:
-        raise UpcardError(
-            f"{purpose} needs the '{extra}' extra, which is not installed."
-            f' In a clone of upcard, run: pip install ".[{extra}]"'
-        )
+        raise UpcardError(missing(extra, purpose))
+
+
+def missing(extra: str, purpose: str) -> str:
+    """pip alone would miss an upcard that pipx or uv keeps in an environment of its own."""
+    return (
+        f"{purpose} needs the '{extra}' extra, which is not installed. In a clone of upcard, run"
+        f' one of these, to match how it was installed:\n  pip install ".[{extra}]"'
+        f'\n  pipx install --force ".[{extra}]"\n  uv tool install --force ".[{extra}]"'
+    )

@@ -14,24 +14,25 @@ from unicodedata import normalize
 
 from upcard.files import read_text
 from upcard.game.errors import UpcardError, either, quote
-from upcard.sim.system import Deviation, check_count, codes_for
-from upcard.solver.strategy import CODES, ROWS, UPCARDS, Chart, Kind, value_name
+from upcard.sim.system import Deviation, check_count
+from upcard.solver.drawing import HEADINGS
+from upcard.solver.strategy import CODES, ROWS, UPCARDS, Chart, Kind, codes_for, value_name
 
 _CODES = {code.lower(): code for code in CODES} | {"hit": "H", "stand": "S", "split": "P"}
 _CARDS = {value_name(value).lower(): value for value in UPCARDS} | {"ace": 1, "t": 10}
 _UPCARDS = _CARDS | {"1": 1, "11": 1}
-_CHART_HEADINGS = tuple(map(value_name, UPCARDS))
 _INDEX_HEADINGS = ("hand", "upcard", "count", "play")
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 def read_chart(path: str | PathLike[str]) -> Chart:
     """Read the CSV that ``upcard chart --out`` writes. A wrong cell is named in the error."""
     path = Path(path)
     tables: dict[Kind, dict[str, list[str]]] = {kind: {} for kind in ROWS}
-    for row in _rows(path, "chart", _CHART_HEADINGS, _upcard_heading):
+    for row in _rows(path, "chart", HEADINGS, _upcard_heading):
         hand = next(filter(None, map(_hand, row.cells)), None)
         if hand is None:
-            if sum(row[heading].lower() in _CODES for heading in _CHART_HEADINGS) > 2:
+            if sum(row[heading].lower() in _CODES for heading in HEADINGS) > 2:
                 label = next(cell for cell in row.cells if cell)
                 raise UpcardError(f"{row.where()}: {_no_hand(label)}")
             continue
@@ -39,8 +40,7 @@ def read_chart(path: str | PathLike[str]) -> Chart:
         if key in tables[kind]:
             raise UpcardError(f"{row.where()}: {kind} {key} is there twice. Keep one row for it.")
         tables[kind][key] = [
-            _code(row, upcard, kind, f" ({kind} {key} against {upcard})")
-            for upcard in _CHART_HEADINGS
+            _code(row, upcard, kind, f" ({kind} {key} against {upcard})") for upcard in HEADINGS
         ]
     missing = [f"{kind} {key}" for kind in ROWS for key in ROWS[kind] if key not in tables[kind]]
     if missing:
@@ -101,6 +101,8 @@ def _rows(
     path: Path, what: str, headings: Sequence[str], heading_of: Callable[[str], str]
 ) -> Iterator[_Row]:
     """The rows under the headings, split by whichever separator makes those headings appear."""
+    if path.suffix.lower() in _WORKBOOKS:
+        raise UpcardError(f"{path} is a workbook. Save the {what} as CSV, and give that file.")
     text = read_text(path, what).replace("\ufeff", "")  # files that were joined have several
     for separator in ",;\t|":
         columns: dict[str, int] = {}

@@ -13,7 +13,7 @@ from upcard import solver
 from upcard.game.errors import UpcardError, quote
 from upcard.game.rules import Rules
 from upcard.game.shuffles import derive_seed, secret_seed
-from upcard.sim.cluster import Answer, Chunk, cores, run_on_cluster
+from upcard.sim.cluster import Answer, Chunk, check_place, cores, run_on_cluster
 from upcard.sim.result import Result
 from upcard.sim.system import FLAT, System
 from upcard.solver.strategy import Chart
@@ -31,7 +31,7 @@ _CHUNKS, _SHORTEST_CHUNK, _LONGEST_CHUNK = 128, 2_000_000, 20_000_000
 
 def simulate(
     rules: Rules,
-    rounds: int = 100_000_000,
+    rounds: float = 100_000_000,
     *,
     chart: Chart | None = None,
     system: System | None = None,
@@ -46,13 +46,14 @@ def simulate(
     ``system``. The work runs on ``threads`` (one for each core), or on the Dask scheduler at
     ``cluster``. ``progress`` is called now and then with the result so far.
     """
-    _check("rounds", rounds, 1, MOST_ROUNDS)
-    if threads is not None and cluster is not None:
-        raise UpcardError("Threads are for this machine's cores, so they cannot go with a cluster.")
+    if isinstance(rounds, float) and rounds.is_integer():  # 1e9
+        rounds = int(rounds)
+    rounds = _check("rounds", rounds, 1, MOST_ROUNDS)
+    check_place(threads, cluster)
     if threads is not None:
         _check("threads", threads, 1, MOST_THREADS)
     if seed is None:
-        seed = secret_seed() % 10**9  # short, since people copy it to repeat a run
+        seed = short_seed()
     _check("seed", seed, 0, 2**128)
 
     game = prepare(rules, chart, system)
@@ -70,17 +71,23 @@ def simulate(
     return result
 
 
+def short_seed() -> int:
+    """A seed for a run that was given none: short, since people copy it to repeat the run."""
+    return secret_seed() % 10**9
+
+
 def prepare(rules: Rules, chart: Chart | None, system: System | None) -> "Game":
     from upcard.sim.game import Game
 
     return Game.of(rules, chart or solver.chart(rules), system or FLAT)
 
 
-def _check(name: str, number: object, low: int, high: int) -> None:
+def _check(name: str, number: object, low: int, high: int) -> int:
     if type(number) is not int or not low <= number <= high:
         raise UpcardError(
             f"{name} must be a whole number from {low} to {high:,}, not {quote(number)}."
         )
+    return number
 
 
 def _chunks(rounds: int, seed: int) -> Iterator[tuple[int, int]]:

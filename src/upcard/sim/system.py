@@ -15,7 +15,7 @@ from upcard.game.hands import Hand
 from upcard.game.moves import Move
 from upcard.game.rules import Rules
 from upcard.sim.counting import HI_LO, RAMP, running_count, true_count
-from upcard.solver.strategy import CODES, ROWS, UPCARDS, Chart, Kind, Situation
+from upcard.solver.strategy import CODES, ROWS, UPCARDS, Chart, Kind, Situation, codes_for
 
 LARGEST_TAG = 20  # so that any running count fits the kernel's 22 bits
 LARGEST_COUNT = 100
@@ -37,8 +37,11 @@ class Deviation(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         if self.key not in ROWS.get(self.kind, ()) or self.upcard not in UPCARDS:
-            cell = f"{self.kind} {self.key} against {self.upcard}"
-            raise UpcardError(f"A chart has no cell for {quote(cell)}.")
+            cell = ", ".join(map(quote, (self.kind, self.key, self.upcard)))
+            raise UpcardError(
+                f"A chart has no cell for {cell}. The row is text and the upcard a number from"
+                " 1 to 10, as in 'hard', '16', 10."
+            )
         codes = codes_for(self.kind)
         if self.code not in codes:
             raise UpcardError(
@@ -138,10 +141,6 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
         for deviation in sorted(self.deviations, key=lambda d: d.index if d.below else -d.index):
             cells.setdefault(deviation.situation, []).append(deviation)
         return cells
-
-
-def codes_for(kind: Kind) -> list[str]:
-    return [code for code, moves in CODES.items() if kind == "pair" or Move.SPLIT not in moves]
 
 
 def _within(number: object, low: float, high: float) -> bool:

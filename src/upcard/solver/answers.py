@@ -77,7 +77,8 @@ def solve_chart(rules: Rules, shoe: Counts) -> Chart:
         kind: {key: [_code(values.get(Situation(kind, key, up))) for up in UPCARDS] for key in keys}
         for kind, keys in ROWS.items()
     }
-    return Chart(codes["hard"], codes["soft"], codes["pair"], Workings(values, dealer, insurance))
+    workings = Workings(values, dealer, insurance)
+    return Chart(codes["hard"], codes["soft"], codes["pair"], _workings=workings)
 
 
 def _cell_values(

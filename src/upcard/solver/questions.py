@@ -39,24 +39,22 @@ def read_question(
     rules: Rules, cards: Cards, upcard: Cards, shoe: Iterable[int] | None, from_split: bool
 ) -> tuple[Hand, Card, Counts]:
     """The hand, the upcard, and the cards that are unseen once those are dealt."""
-    held, shown = read_cards(cards), read_cards(upcard)
-    if len(shown) != 1:
-        raise CardError(f"The dealer shows one card, not {len(shown):,}.")
+    held, shown = read_cards(cards), read_upcard(upcard)
     hand = Hand(from_split=from_split)
     for card in held:
         hand = hand.plus(card)
         if hand.bust:
             break
     _check_playable(hand)
-    dealt = held + shown
+    dealt = (*held, shown)
     if from_split:
         if SPLIT not in legal_moves(rules, Hand.of(held[:1] * 2)):
             raise UpcardError(f"These rules do not let a pair of {held[0].rank}s be split.")
         dealt += held[:1]
     unseen = take_out(read_shoe(rules, shoe), dealt)
     if shoe is None:
-        check_copies(rules, held + shown)
-    return hand, shown[0], unseen
+        check_copies(rules, (*held, shown))
+    return hand, shown, unseen
 
 
 def check_decision(rules: Rules, hand: Hand, legal: Sequence[Move], hands: int) -> None:
@@ -88,6 +86,14 @@ def read_cards(given: Cards) -> tuple[Card, ...]:
         words = () if isinstance(part, Card) else str(part).replace(",", " ").split()
         cards += [part] if isinstance(part, Card) else map(_read_card, words)
     return tuple(cards)
+
+
+def read_upcard(given: Cards) -> Card:
+    """One card. Here 11 can be no total, so it is an ace, as it is to a bot."""
+    shown = read_cards("A" if str(given) == "11" else given)
+    if len(shown) != 1:
+        raise CardError(f"The dealer shows one card, not {len(shown):,}.")
+    return shown[0]
 
 
 def _read_card(word: str) -> Card:

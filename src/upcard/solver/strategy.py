@@ -1,6 +1,7 @@
 """A strategy chart as plain data: what to do with each total against each upcard."""
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Literal
 
 from msgspec import Struct
@@ -40,6 +41,11 @@ CODES: dict[str, tuple[Move, ...]] = {
     "Rs": (SURRENDER, STAND),
     "Rp": (SURRENDER, SPLIT),
 }
+
+
+def codes_for(kind: Kind) -> list[str]:
+    return [code for code, moves in CODES.items() if kind == "pair" or SPLIT not in moves]
+
 
 # Two totals have no row, since only a pair makes them. They are read from that pair's row.
 _ONLY_AS_PAIRS: dict[tuple[Kind, str], str] = {("hard", "4"): "2", ("soft", "12"): "A"}
@@ -81,23 +87,34 @@ class Chart:
 
     The columns are the upcards 2 to 10, then the ace: ``chart.hard["16"][8]`` is the code for
     hard 16 against 10. Get the best chart for some rules from ``upcard.solver.chart``, or build
-    your own from three such tables.
+    your own from three such tables. A chart cannot be changed: edit a copy from ``as_dict``.
     """
 
     def __init__(
-        self, hard: Rows, soft: Rows, pair: Rows, workings: Workings | None = None
+        self, hard: Rows, soft: Rows, pair: Rows, *, _workings: Workings | None = None
     ) -> None:
-        self.hard = _checked("hard", hard)
-        self.soft = _checked("soft", soft)
-        self.pair = _checked("pair", pair)
-        self._workings = workings
+        given = zip(ROWS, (hard, soft, pair), strict=True)
+        self._tables = {kind: _checked(kind, rows) for kind, rows in given}
+        self._workings = _workings
         self._choices = {
             Situation(kind, key, upcard): CODES[code] + _LAST_RESORTS
             for kind, key in [*((k, key) for k in ROWS for key in ROWS[k]), *_ONLY_AS_PAIRS]
             for upcard, code in zip(UPCARDS, self._row(kind, key), strict=True)
         }
-        if workings:
-            self._choices |= {cell: tuple(values) for cell, values in workings.values.items()}
+        if _workings:
+            self._choices |= {cell: tuple(values) for cell, values in _workings.values.items()}
+
+    @property
+    def hard(self) -> Rows:
+        return MappingProxyType(self._tables["hard"])
+
+    @property
+    def soft(self) -> Rows:
+        return MappingProxyType(self._tables["soft"])
+
+    @property
+    def pair(self) -> Rows:
+        return MappingProxyType(self._tables["pair"])
 
     def move(self, hand: Hand, upcard: Card, legal: Sequence[Move]) -> Move:
         """The chart's move, out of those that are legal. It never takes insurance."""
@@ -130,13 +147,16 @@ class Chart:
         return self._row(situation.kind, situation.key)[UPCARDS.index(situation.upcard)]
 
     def as_dict(self) -> dict[str, dict[str, list[str]]]:
-        """The three tables, by name: ``Chart(**chart.as_dict())`` has the same codes."""
-        return {"hard": self.hard, "soft": self.soft, "pair": self.pair}
+        """A copy of the three tables, by name: ``Chart(**chart.as_dict())`` has the same codes."""
+        return {
+            kind: {key: list(row) for key, row in rows.items()}
+            for kind, rows in self._tables.items()
+        }
 
-    def _row(self, kind: Kind, key: str) -> list[str]:
+    def _row(self, kind: Kind, key: str) -> Sequence[str]:
         if pair := _ONLY_AS_PAIRS.get((kind, key)):
             return ["H" if SPLIT in CODES[code] else code for code in self.pair[pair]]
-        return self.as_dict()[kind][key]
+        return self._tables[kind][key]
 
     def _solved(self) -> Workings:
         if self._workings is None:
@@ -147,14 +167,14 @@ class Chart:
         return self._workings
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Chart) and self.as_dict() == other.as_dict()
+        return isinstance(other, Chart) and self._tables == other._tables
 
     def __hash__(self) -> int:
-        return hash(tuple(tuple(row) for rows in self.as_dict().values() for row in rows.values()))
+        return hash(tuple(row for rows in self._tables.values() for row in rows.values()))
 
 
-def _checked(kind: Kind, rows: Rows) -> dict[str, list[str]]:
-    keys = ROWS[kind]
+def _checked(kind: Kind, rows: Rows) -> dict[str, tuple[str, ...]]:
+    keys, allowed = ROWS[kind], codes_for(kind)
     for key in rows:
         if key not in keys:
             raise UpcardError(
@@ -168,14 +188,13 @@ def _checked(kind: Kind, rows: Rows) -> dict[str, list[str]]:
                 f"The row for {kind} {key} needs ten codes, for 2 to 10 and the ace,"
                 f" but has {len(row)}."
             )
-        allowed = [code for code in CODES if kind == "pair" or SPLIT not in CODES[code]]
         for upcard, code in zip(UPCARDS, row, strict=True):
             if code not in allowed:
                 raise UpcardError(
                     f"The code for {Situation(kind, key, upcard)} must be {either(allowed)},"
                     f" not {quote(code)}."
                 )
-    return {key: list(rows[key]) for key in keys}
+    return {key: tuple(rows[key]) for key in keys}
 
 
 #: The charts that this process has solved, or been given by another.

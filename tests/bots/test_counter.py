@@ -1,7 +1,7 @@
 from math import hypot
 
+from tests.bots.samples import match
 from tests.sim.referee import compare
-from tests.support import run_json
 from upcard import Move, Rules
 from upcard.bots import counter
 from upcard.bots.api import Betting, Bot
@@ -27,8 +27,8 @@ def test_it_bets_no_more_than_it_may():
 
 
 def test_it_beats_basic_by_the_margin_that_the_simulator_predicts():
-    line = "match counter basic --rules vegas --set decks=2 --set reshuffle_below=26 --seed 1"
-    first, second = run_json(*line.split(), "--rounds", 10_000)["bots"]
+    line = "counter basic --rules vegas --set decks=2 --set reshuffle_below=26"
+    first, second = match(*line.split(), rounds=10_000, seed=1)["bots"]
     assert (first["name"], second["name"]) == ("counter", "basic")
     counting, flat = (
         simulate(TWO_DECKS, 20_000_000, system=system, seed=1)

@@ -111,3 +111,12 @@ def test_printing_is_rationed_and_made_safe():
         show("\x1b[2J" + "x" * 1000)
     assert 30 <= len(shown) < 100
     assert shown[0].startswith("\\x1b[2Jx") and len(shown[0]) < 320
+
+
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [("bet = 50\n" + STANDS, r"def bet\(table\)"), ("def play(): pass", r"def play\(turn\)")],
+)
+def test_a_function_that_cannot_be_called_is_named(tmp_path, code, said):
+    with pytest.raises(UpcardError, match=said), loaded(find_bot(write(tmp_path, "b.py", code))):
+        pass

@@ -116,7 +116,7 @@ def test_bots_that_fail_are_listed_last_and_the_rest_finish(tmp_path, small_chun
     }
     code = "import ctypes, os, sys\ndef play(t):\n    if t.total == 20:\n        {}\n    return 's'"
     bots = [write(tmp_path, f"{name}.py", code.format(how)) for name, (how, _) in failures.items()]
-    result = match(*bots, "dealer", "--timeout", 1, "--threads", 2)
+    result = match(*bots, "dealer", "--timeout", 1, "--threads", 3)
     assert (result["bots"][0]["name"], result["dealer"]["rounds"]) == ("dealer", 300)
     for name, (_, said) in failures.items():
         assert not result[name]["finished"] and said in result[name]["note"]
@@ -159,6 +159,7 @@ def test_illegal_answers_are_treated_as_at_the_arena_and_counted(tmp_path):
     mute, shy = result["mute"], result["shy"]
     assert mute["finished"] and mute["raw"] == result["stands"]["raw"]
     assert mute["refused"]["invalid_action"]["times"] == mute["decisions"]
+    assert "stand or double, not None" in mute["refused"]["invalid_action"]["first"]
     assert (shy["rank"], shy["finished"], shy["rounds"]) == (3, False, 200)
     assert shy["refused"]["invalid_bet"]["times"] == 100
     assert all(isinstance(item, Replayed) for item in read_history(history))
@@ -243,7 +244,8 @@ def test_a_cluster_gives_the_same_answer_though_a_worker_is_killed(tmp_path, sma
     ("args", "said"),
     [
         (["dealer"] * 201, "at most 200 bots"),
-        (["dealer", "--threads", 2, "--cluster", "x"], "cannot go with --cluster"),
+        (["dealer", "--threads", 2, "--cluster", "x"], "cannot go with a cluster"),
+        (["dealer", "--cluster", ""], "address is empty"),
         (["dealer", "--history", Path(__file__)], "not an upcard history"),
     ],
 )

@@ -12,6 +12,7 @@ from tests.support import ROOT
 from upcard import Rules, UpcardError
 from upcard.bots.api import Betting, Turn
 from upcard.bots.check import situations
+from upcard.bots.new import write_starter
 
 # With -S, Python cannot see upcard or any other package.
 STARTERS = [
@@ -107,3 +108,15 @@ def test_the_guides_bot_is_ten_lines_that_work(folder):
         assert invoke("bot", "run", "mybot.py", "--port", server.port, "--rounds", 5).status == 0
     for field in {*Turn.__struct_fields__, *Betting.__struct_fields__}:
         assert f"{field}`" in guide
+
+
+def test_a_full_disk_leaves_no_half_of_a_starter(folder):
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, usual[1]))
+    try:
+        with pytest.raises(UpcardError, match=r"Cannot write ada\.py"):
+            write_starter("ada")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert not list(folder.iterdir())

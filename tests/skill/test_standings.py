@@ -116,3 +116,11 @@ def test_a_long_name_costs_no_digits():
     text = shown(rank({"x" * 64: bot(-1234, bet=500)}))
     assert "…" not in text
     assert text.count("x") == 64
+
+
+def test_bets_of_very_different_sizes_leave_room_for_the_names():
+    wild = Score()
+    for shoe in range(4):
+        wild.add(shoe, -20_000 * shoe, 0, 9000)
+    text = shown(rank({"counter": bot(-0.03, bet=1), "reckless": wild}))
+    assert "counter" in text and "reckless" in text

@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from reprlib import repr as short_repr
 
 from upcard.game.errors import IllegalMove
-from upcard.game.moves import DECLINE, INSURE, Move
+from upcard.game.moves import DECLINE, DOUBLE, INSURE, Move
 from upcard.protocol.answers import WIRE_MOVES, Data
 
 _HUGE = 2**63
@@ -29,6 +29,11 @@ def insurance_data(answer: object) -> Data:
     if isinstance(answer, str) and (move := _move(answer)) in (INSURE, DECLINE):
         return {"take": move is INSURE}
     return {"take": _plain(answer)}
+
+
+def in_python(refusal: str) -> str:
+    """A refusal in the words that a Python bot answers with, where the wire's differ."""
+    return refusal.replace(WIRE_MOVES[DOUBLE], DOUBLE)
 
 
 def _action(answer: object) -> object:

@@ -88,7 +88,7 @@ class Bot(Struct, frozen=True):
         return Bot(
             name,
             module.play,
-            getattr(module, "bet", _minimum),
+            getattr(module, "bet", None) or _minimum,
             getattr(module, "insure", None),
             getattr(module, "prepare", None),
         )

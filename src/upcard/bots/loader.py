@@ -3,6 +3,7 @@
 ``find_bot`` runs none of the bot's code, and gives plain data that can go to another process.
 """
 
+import inspect
 import linecache
 import os
 import re
@@ -30,6 +31,7 @@ BUILT_IN = ("basic", "counter", "simple", "dealer", "random")
 RUNNERS = {".js": "node", ".mjs": "node", ".cjs": "node", ".java": "java"}
 
 _MODULE = "upcard_bot"  # not the file's own name, which might be that of a library
+_FUNCTIONS = {"play": "turn", "bet": "table", "insure": "turn", "prepare": "rules"}
 
 
 class BuiltIn(Struct, frozen=True):
@@ -123,6 +125,7 @@ def loaded(source: BuiltIn | Script) -> Iterator[Bot]:
         exec(_compile(source), vars(module))
         if not callable(getattr(module, "play", None)):
             raise _no_play(source.path)
+        _check_functions(module)
         yield Bot.from_module(source.name, module)
     finally:
         sys.path[:] = search
@@ -130,6 +133,22 @@ def loaded(source: BuiltIn | Script) -> Iterator[Bot]:
         for name in set(sys.modules) - known:
             if name == _MODULE or _lies_in(folder, name):
                 del sys.modules[name]
+
+
+def _check_functions(module: ModuleType) -> None:
+    """Else the call itself would fail, outside the bot's file, with no line to point to."""
+    for name, argument in _FUNCTIONS.items():
+        if (function := getattr(module, name, None)) is None:
+            continue
+        try:
+            inspect.signature(function, follow_wrapped=False).bind(argument)
+        except ValueError:  # compiled code may not say what it takes
+            continue
+        except TypeError:
+            raise UpcardError(
+                f"In {Path(module.__file__ or '').name}, {name} must be a function of one"
+                f" argument, as in def {name}({argument})."
+            ) from None
 
 
 def _lies_in(folder: Path, module: str) -> bool:

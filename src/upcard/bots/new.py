@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from upcard.bots.loader import legal_name
-from upcard.files import reason
+from upcard.files import reason, write_whole
 from upcard.game.errors import UpcardError, quote
 
 
@@ -57,8 +57,7 @@ def write_starter(name: str, language: str | None = None) -> tuple[Path, Languag
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists():
             raise UpcardError(f"{path} is already there. Choose another name, or move it away.")
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
     except OSError as error:
         raise UpcardError(f"Cannot write {path}: {reason(error)}.") from None
+    write_whole(path, text)
     return path, chosen

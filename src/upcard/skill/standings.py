@@ -156,7 +156,7 @@ def standings_table(standings: Sequence[Standing]) -> "RenderableType":
     from rich.table import Table
     from rich.text import Text
 
-    places = decimals(min((s.average_bet for s in standings if s.rounds), default=10))
+    least = min((s.average_bet for s in standings if s.rounds), default=10)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("#", no_wrap=True)
     table.add_column("Name", overflow="fold")
@@ -164,6 +164,8 @@ def standings_table(standings: Sequence[Standing]) -> "RenderableType":
         style = "bold" if title == "Adjusted" else ""
         table.add_column(title, justify="right", no_wrap=True, style=style)
     for s in standings:
+        # The smallest bet's places on a far larger one would squeeze the names.
+        places = decimals(s.average_bet if s.average_bet > 100 * least else least)
         table.add_row(
             s.place,
             Text(printable(s.name)),

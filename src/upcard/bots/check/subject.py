@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from threading import Timer
 
+from upcard.bots.answers import in_python
 from upcard.bots.loader import BuiltIn, Command, Source
 from upcard.bots.match.players import ProgramPlayer
 from upcard.bots.processes import python_running
@@ -142,7 +143,7 @@ class Subject:
                 events = round.act(decision.id, move, amount)
                 moves += [move] * (DECLINE not in decision.legal)
         except (IllegalBet, IllegalMove) as error:
-            raise Wrong(str(error)) from None
+            raise Wrong(in_python(str(error)) if self.program.hosted else str(error)) from None
         player.settle(round)
         return moves[0] if moves else None
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import msgspec
 from msgspec import Struct, field
 
-from upcard.bots.loader import Source
+from upcard.bots.answers import in_python
+from upcard.bots.loader import Command, Source
 from upcard.bots.match.players import Player
 from upcard.bots.trouble import Stopped
 from upcard.game.errors import IllegalBet, IllegalMove
@@ -166,5 +167,6 @@ class Sitting:
         return round
 
     def _refuse(self, player: Player, reason: str, message: str) -> None:
-        self.refuse(reason, message)
+        wire = isinstance(self.chunk.source, Command)
+        self.refuse(reason, message if wire else in_python(message))
         player.tell(Refused(reason, message))

@@ -67,9 +67,8 @@ def closing_notes(match: Match) -> list[str]:
 
 
 def _about(tally: Tally, top: int, replayable: bool) -> Iterator[RenderableType]:
-    if (stopped := tally.stopped) and stopped.detail:
-        yield Text(stopped.why, "red")
-        yield from (Text(f"  {line}") for line in stopped.detail)
+    if tally.stopped:  # the ranking has said why
+        yield from (Text(f"  {line}", "red") for line in tally.stopped.detail)
     for reason, refusal in tally.refusals.items():
         what, effect = _REFUSED[reason]
         first = printable(refusal.first)

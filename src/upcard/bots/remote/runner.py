@@ -11,9 +11,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.json import Decoder, decode
 
+from upcard.bots.answers import in_python
 from upcard.bots.loader import Source
 from upcard.bots.remote.connection import Connection
-from upcard.bots.remote.sides import Repeats, Side, started
+from upcard.bots.remote.sides import PythonSide, Repeats, Side, started
 from upcard.bots.remote.tokens import Keeper
 from upcard.bots.speaker import REQUESTS, bot_line, open_envelope, rules_of
 from upcard.bots.trouble import Show, Stopped, tidy
@@ -140,7 +141,9 @@ class _Runner:
         elif alias == "refused":
             refusal = decode(data, type=Refused)
             if refusal.reason != "unknown_token":  # a new server, or a new contest: no fault
-                self._refusals.tell(refusal.reason, f"Refused: {tidy(refusal.message)}")
+                said = tidy(refusal.message)
+                said = in_python(said) if isinstance(self._side, PythonSide) else said
+                self._refusals.tell(refusal.reason, f"Refused: {said}")
         elif alias == "kicked":
             self._kicked(decode(data, type=Kicked))
             return False

@@ -40,9 +40,9 @@ def read_text(path: Path, what: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_whole(path: Path, text: str, encoding: str = "utf-8") -> None:
+def write_whole(path: Path, contents: str | bytes) -> None:
     """Replace a file in one step, so that a crash or a full disk leaves the old one whole."""
-    data = text.encode(encoding)
+    data = contents.encode() if isinstance(contents, str) else contents
     try:
         if path.exists() and not path.is_file():  # a device or a pipe is not ours to replace
             path.write_bytes(data)

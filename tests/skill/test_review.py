@@ -153,4 +153,4 @@ def test_it_runs_under_an_old_code_page(file):
     add(file, "ü♠", played(VEGAS, splits_every_pair, 60))
     done = run("review", file, env={"PYTHONIOENCODING": "cp1252"})
     assert done.returncode == 0
-    assert "Without luck" in done.stdout
+    assert "Skill" in done.stdout

@@ -11,7 +11,7 @@ from upcard.arena.link import Link
 from upcard.arena.player import Player
 from upcard.arena.stage import REST, Stage, beats
 from upcard.game.errors import IllegalBet, IllegalMove
-from upcard.game.events import Decision, Event, Moved
+from upcard.game.events import Decision, Event
 from upcard.game.moves import Move
 from upcard.game.round import Round
 from upcard.game.table import Table
@@ -37,7 +37,7 @@ class Dealer:
         self.name, self.table, self.rules = name, table, table.rules
         self.players: dict[int, Player] = {}
         self.unseen = Unseen(self.rules)
-        self.pace = 0.0
+        self.pace = self._beat = 0.0
         self.last_round: Round | None = None
         self._history, self._stage, self._house = history, stage, house
 
@@ -150,9 +150,7 @@ class Dealer:
             self._publish(events)
             return
         for steps, event in beats(events):
-            # A person has taken their time over a move already.
-            if not (type(event) is Moved and self.players[event.decision.seat].kind == "person"):
-                await self._wait(steps)
+            await self._wait(steps)
             self._publish([event])
 
     def _publish(self, events: list[Event]) -> None:
@@ -163,9 +161,12 @@ class Dealer:
             self._stage.show(events)
 
     async def _wait(self, steps: int) -> None:
-        for _ in range(steps if self.pace else 0):
+        """Keep to the beat: the time spent on answers and on spectators is part of the pause."""
+        for _ in range(steps if self.pace else 0):  # one by one, since a newcomer may hurry them
             self.flush()
-            await asyncio.sleep(self.pace)  # step by step, since a newcomer may hurry the table
+            now = asyncio.get_running_loop().time()
+            self._beat = max(self._beat + self.pace, now)
+            await asyncio.sleep(self._beat - now)
 
     def _settle(self, round: Round) -> None:
         # Written down first: a result that a player has heard of is never lost to a crash.

@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
+from time import monotonic
 
 Snapshot = Callable[[], bytes]
 
@@ -43,6 +44,8 @@ class Outbox:
 
     async def deliver(self, send: Callable[[bytes], Awaitable[None]]) -> None:
         """Send frames as they come, until ``end`` is called and none is left."""
+        sent: dict[Snapshot, None] = {}
+        rested = 0.0  # when the snapshots last sent may be sent again
         while not self.ended.done() or self._wake.is_set():
             await self._wake.wait()
             self._wake.clear()
@@ -53,8 +56,9 @@ class Outbox:
                 else:
                     frame, self._behind = frame(), False
                 await send(frame)
-            if snapshots := self._snapshots:
-                self._snapshots = {}
-                for snapshot in snapshots:
+            if monotonic() < rested and not sent.keys().isdisjoint(self._snapshots):
+                await asyncio.sleep(rested - monotonic())
+            if self._snapshots:
+                sent, self._snapshots, rested = self._snapshots, {}, monotonic() + _SNAPSHOT_GAP
+                for snapshot in sent:
                     await send(snapshot())
-                await asyncio.sleep(_SNAPSHOT_GAP)

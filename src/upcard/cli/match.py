@@ -68,8 +68,8 @@ def command(
     """
     from upcard.bots.loader import find_bots
     from upcard.bots.match.run import Match
+    from upcard.game.shuffles import short_seed
     from upcard.sim.cluster import check_place
-    from upcard.sim.simulation import short_seed
     from upcard.solver import chart
 
     if len(bots) > _MOST_BOTS:

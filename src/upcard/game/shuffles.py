@@ -23,6 +23,11 @@ def secret_seed() -> int:
     return int.from_bytes(os.urandom(16))
 
 
+def short_seed() -> int:
+    """A seed for a run that was given none: short, since people copy it to repeat the run."""
+    return secret_seed() % 10**9
+
+
 def derive_seed(seed: int, label: str) -> int:
     """An independent seed for one table or chunk of work. It says nothing about its parent."""
     return int.from_bytes(sha256(f"upcard derive {seed} {label}".encode()).digest()[:16])

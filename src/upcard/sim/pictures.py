@@ -64,7 +64,7 @@ def draw(path: Path, game: Game, result: Result, bankroll: float, trip: int) -> 
         axes.set_axisbelow(True)
     picture = io.BytesIO()
     figure.savefig(picture, format=path.suffix[1:].lower())
-    write_whole(path, picture.getvalue().decode("latin-1"), "latin-1")  # a character for each byte
+    write_whole(path, picture.getvalue())
 
 
 def _draw_bankroll(axes: "Axes", moments: NDArray[np.int64], paths: NDArray[np.float64]) -> None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from upcard import solver
 from upcard.game.errors import UpcardError, quote
 from upcard.game.rules import Rules
-from upcard.game.shuffles import derive_seed, secret_seed
+from upcard.game.shuffles import derive_seed, short_seed
 from upcard.sim.cluster import Answer, Chunk, check_place, cores, run_on_cluster
 from upcard.sim.result import Result
 from upcard.sim.system import FLAT, System
@@ -69,11 +69,6 @@ def simulate(
             if progress:
                 progress(result)
     return result
-
-
-def short_seed() -> int:
-    """A seed for a run that was given none: short, since people copy it to repeat the run."""
-    return secret_seed() % 10**9
 
 
 def prepare(rules: Rules, chart: Chart | None, system: System | None) -> "Game":

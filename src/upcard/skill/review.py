@@ -109,15 +109,15 @@ def _in_full(player: Player, rules: str, top: int) -> Iterator["RenderableType"]
     score, mistakes = player.score, player.mistakes
     places = decimals(score.average_bet)
     adjusted = score.net - score.luck
-    whole = 1 if abs(adjusted) < 100 else 0
+    luck = round(score.luck)  # so that the two parts add up to what was won
     figures = Table.grid(padding=(0, 2))
     figures.add_column()
     figures.add_column(justify="right")
     figures.add_row("Won", signed(score.net), f"{with_margin(score.raw, places)} a round")
-    figures.add_row("Luck", signed(score.luck, whole))
+    figures.add_row("Luck", signed(luck))
     figures.add_row(
-        "Without luck",
-        signed(adjusted, whole),
+        "Skill",
+        signed(score.net - luck),
         f"{with_margin(score.adjusted, places)} a round,"
         f" {percent(adjusted / score.wagered)} of the bets",
     )

@@ -160,8 +160,8 @@ def standings_table(standings: Sequence[Standing]) -> "RenderableType":
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("#", no_wrap=True)
     table.add_column("Name", overflow="fold")
-    for title in ("Rounds", "Adjusted", "Raw", "Avg bet", "Of bet"):
-        style = "bold" if title == "Adjusted" else ""
+    for title in ("Rounds", "Skill", "Raw", "Avg bet", "Of bet"):
+        style = "bold" if title == "Skill" else ""
         table.add_column(title, justify="right", no_wrap=True, style=style)
     for s in standings:
         # The smallest bet's places on a far larger one would squeeze the names.
@@ -176,7 +176,7 @@ def standings_table(standings: Sequence[Standing]) -> "RenderableType":
             "" if s.share_of_bet is None else percent(s.share_of_bet),
             style="" if s.finished else "dim",
         )
-    key = "Chips a round, with 95% intervals. Adjusted is raw with the luck taken out."
+    key = "Chips a round, with 95% intervals. Skill is the raw result adjusted for luck."
     return Group(table, Text(), Text(key, "dim"), *map(Text, remarks(standings)))
 
 

@@ -49,7 +49,7 @@ class Keeper:
         changed, self.token = token != self.token, token
         if changed and self._path:
             try:
-                write_whole(self._path, msgspec.json.encode(_Saved(VERSION, token)).decode())
+                write_whole(self._path, msgspec.json.encode(_Saved(VERSION, token)))
             except UpcardError as error:
                 self._give_up(str(error))
 

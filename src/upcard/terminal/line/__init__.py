@@ -5,12 +5,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from upcard.game.rules import Rules
-from upcard.game.shuffles import secret_seed
+from upcard.game.shuffles import short_seed
 from upcard.history.writer import HistoryWriter
 from upcard.terminal.line.aids import Aid
 from upcard.terminal.line.game import Game
 from upcard.terminal.line.narrator import Illustrator, Narrator
-from upcard.terminal.line.styles import LARGEST_SEED, play_from_menu, play_with_drawn_cards
+from upcard.terminal.line.styles import play_from_menu, play_with_drawn_cards
 from upcard.terminal.talk import Leave, Talk
 
 _STYLES = {"plain": (Narrator, play_from_menu), "cards": (Illustrator, play_with_drawn_cards)}
@@ -36,7 +36,7 @@ def play(
         aids = list(_aids(talk, rules, coach, exact, count))
         game = Game(talk, narrator(talk, rules), writer, aids)
         # A seed that is picked is one that the menu's new game takes too.
-        seed = secret_seed() % (LARGEST_SEED + 1) if seed is None else seed
+        seed = short_seed() if seed is None else seed
         game.begin(chips or rules.chips, seed, stack)
         leaving.callback(game.sum_up)
         with suppress(Leave, KeyboardInterrupt):

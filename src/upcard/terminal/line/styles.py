@@ -6,7 +6,7 @@ from upcard.terminal.line.game import Game
 from upcard.terminal.talk import Talk, leave, whole_number
 from upcard.text import counted
 
-LARGEST_SEED = 999_999_999
+_LARGEST_SEED = 999_999_999
 _NEW_GAME_CHIPS = 10, 1000  # widened where the rules' own chips or bets lie outside
 
 _AIM = (
@@ -50,7 +50,7 @@ def _play_a_round(game: Game) -> None:
 def _start_a_new_game(game: Game) -> None:
     (low, high), rules = _NEW_GAME_CHIPS, game.rules
     chips = _ask_or_cancel(game.talk, "Chips", max(low, rules.min_bet), max(high, rules.chips))
-    seed = _ask_or_cancel(game.talk, "Seed", 0, LARGEST_SEED)
+    seed = _ask_or_cancel(game.talk, "Seed", 0, _LARGEST_SEED)
     game.begin(chips, seed)
     game.talk.say(f"A new game, with {counted(chips, 'chip')} and seed {seed}.")
 

@@ -63,7 +63,7 @@ class Link:
         self._loop = asyncio.get_running_loop()
         self._allowance = Allowance(self._limits.messages_a_second)
         self._owed = Owed(self.timeout)
-        self._unsent = bytearray()
+        self._unsent: list[bytes] = []
         self._heard_at = self._loop.time()
         self._timeouts = 0  # in a row
         self._asked: Asked | None = None  # while it is open
@@ -74,14 +74,14 @@ class Link:
 
     def tell(self, lines: bytes) -> None:
         """Queue news. It leaves with the next flush, because writes are the server's main cost."""
-        self._unsent += lines
+        self._unsent.append(lines)
 
     def send(self, message: Message) -> None:
-        self._unsent += line(message)
+        self._unsent.append(line(message))
         self.flush()
 
     def flush(self) -> None:
-        lines = bytes(self._unsent)
+        lines = b"".join(self._unsent)
         self._unsent.clear()
         if lines and self.open and self._pipe.send(lines) > self._limits.queued_bytes:
             self.kick("not_reading", f"Over {self._limits.queued_bytes:,} bytes lay unread.")
@@ -132,7 +132,7 @@ class Link:
         if not self.open:
             return
         self.open = False
-        self._pipe.send(bytes(self._unsent) + (line(kick) if kick else b""))
+        self._pipe.send(b"".join(self._unsent) + (line(kick) if kick else b""))
         self._pipe.hang_up()
         self.withdraw()
         if self._timer:

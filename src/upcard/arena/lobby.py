@@ -27,7 +27,7 @@ from upcard.skill.luck import prepare
 from upcard.skill.standings import Standing, rank
 
 _SAVE_EVERY = 0.5  # seconds
-_SAVES_A_SECOND = 400  # a crowd is saved less often, to leave the processor to the tables
+_SAVES_A_SECOND = 200  # a crowd is saved less often, to leave the processor to the tables
 _WAIT_FOR_CHART = 4  # seconds; enough unless the solver must compile
 _LISTED_TABLES = 48
 _LEADERS = 30

@@ -36,8 +36,7 @@ async def serve(room: Room) -> None:
         signal.signal(number, stop)
     _allow_more_sockets()
     async with listening(room) as place:
-        gc.freeze()  # what is loaded by now lasts, and need not be searched for garbage
-        gc.set_threshold(50_000)  # a round makes many objects, and no cycles
+        room.spawn(_collect_garbage())
         host = f"[{place.host}]" if ":" in place.host else place.host
         address = f"http://{host}:{place.web_port}/"
         room.say(f"Watch:     {address}")
@@ -53,17 +52,16 @@ async def serve(room: Room) -> None:
 @asynccontextmanager
 async def listening(room: Room) -> AsyncIterator[page.Greeting]:
     """Open a room to bots and browsers, and give the address that they should use."""
-    settings, site = room.settings, Site(room)
+    settings, site, port = room.settings, Site(room), BotPort(room)
     async with AsyncExitStack() as stack:
         await site.runner.setup()
         stack.push_async_callback(site.runner.cleanup)
         stack.callback(site.close)
+        stack.push_async_callback(port.close)
         await room.open()
         stack.push_async_callback(_close, room)
         bots = _bind(settings.host, settings.port, "--port")
-        server = await asyncio.get_running_loop().create_server(
-            BotPort(room), sock=bots, backlog=_BACKLOG
-        )
+        server = await asyncio.get_running_loop().create_server(port, sock=bots, backlog=_BACKLOG)
         stack.callback(server.close)
         pages = _bind(settings.host, settings.web_port, "--web-port")
         site.greeting = page.Greeting(
@@ -114,6 +112,15 @@ def _own_address() -> str:
     usable = [a for a in addresses if isinstance(a, str) and not a.startswith(("127.", "169.254."))]
     # Containers and virtual machines mostly take 172.16/12, which no guest can reach.
     return min(usable, key=lambda address: address.startswith("172."), default="127.0.0.1")
+
+
+async def _collect_garbage() -> None:
+    """Rounds make many objects and no cycles; only departures leave any. So go by the clock."""
+    gc.freeze()  # what is loaded by now lasts, and need not be searched
+    gc.set_threshold(50_000)
+    while True:
+        await asyncio.sleep(30)
+        gc.collect()
 
 
 def _allow_more_sockets() -> None:

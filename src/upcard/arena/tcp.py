@@ -42,11 +42,18 @@ class BotPort:
 
     def __init__(self, room: Room) -> None:
         self.room = room
+        self.transports: set[asyncio.Transport] = set()
         self.parsing, self.writing = _Batch(), _Batch()
         self.buffer = memoryview(bytearray(16_384))  # reads never overlap, so one serves all
 
     def __call__(self) -> "_Connection":
         return _Connection(self)
+
+    async def close(self) -> None:
+        """End every connection that lingers."""
+        for transport in list(self.transports):
+            transport.abort()
+        await asyncio.sleep(0)
 
 
 class _Connection(asyncio.BufferedProtocol):
@@ -58,6 +65,7 @@ class _Connection(asyncio.BufferedProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._port.transports.add(self._transport)
         with suppress(OSError):  # else a request that follows a notice waits 40 ms for an ack
             transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         peer = transport.get_extra_info("peername") or [""]
@@ -73,6 +81,7 @@ class _Connection(asyncio.BufferedProtocol):
             self._port.parsing.add(self._parse)
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._port.transports.discard(self._transport)
         self._link.close()
 
     def send(self, lines: bytes) -> int:

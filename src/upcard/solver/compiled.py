@@ -31,11 +31,6 @@ def compiled(function: Kernel) -> Kernel:
     return cast(Kernel, kernel)
 
 
-def compile_quietly() -> None:
-    """Leave the notice out in this process, where it is a worker that nobody is watching."""
-    _notice.due = False
-
-
 def _keep_on_disk(kernel: Any) -> None:
     try:
         kernel._cache = _Cache(kernel.py_func)  # beside the source, or else in the user's cache

@@ -58,21 +58,29 @@ def code_style(code: str) -> str:
 def chart_table(
     chart: Chart, style_of: Callable[[Situation], str | None] | None = None
 ) -> "RenderableType":
-    """The chart in two columns, or in one where there is no room for two.
+    """The chart's codes, coloured by their move unless ``style_of`` gives each a Rich style."""
 
-    Cells are coloured by their move, unless ``style_of`` is there to give each a Rich style.
-    """
+    def draw(cell: Situation) -> tuple[str, str | None]:
+        code = chart.code(cell)
+        return f" {code:2}", style_of(cell) if style_of else code_style(code)
+
+    return chart_grid(chart, [f" {name:2}" for name in HEADINGS], draw)
+
+
+def chart_grid(
+    chart: Chart, headings: list[str], draw: Callable[[Situation], tuple[str, str | None]]
+) -> "RenderableType":
+    """A chart's shape in two columns, or in one if need be. ``draw`` gives a cell and its style."""
     from rich.columns import Columns
     from rich.text import Text
 
     def block(title: str, lines: list[Line]) -> Text:
         text = Text(no_wrap=True, overflow="crop")
-        text.append(f"{title:>5} " + "".join(f" {name:2}" for name in HEADINGS), "bold")
+        text.append(f"{title:>5} " + "".join(headings), "bold")
         for label, cells in lines:
             text.append(f"\n{label:>5} ", "bold")
             for cell in cells:
-                code = chart.code(cell)
-                text.append(f" {code:2}", style_of(cell) if style_of else code_style(code))
+                text.append(*draw(cell))
         return text
 
     hard, *others = (block(*section) for section in sections(chart))

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from rich.columns import Columns
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -13,7 +12,7 @@ from upcard.database import StoreError
 from upcard.game.rules import Rules
 from upcard.rulesfile import rules_name
 from upcard.skill.score import Score
-from upcard.solver.drawing import HEADINGS, Line, sections
+from upcard.solver.drawing import HEADINGS, chart_grid
 from upcard.solver.strategy import Chart, Situation
 from upcard.terminal.progress import MASTERED, Bankroll, Habit, Progress, Record, Stretch
 from upcard.terminal.talk import can_write
@@ -144,20 +143,12 @@ def mastery_chart(
 ) -> RenderableType:
     """The chart's cells that have come up, each marked by how well it is known."""
 
-    def block(title: str, lines: list[Line]) -> Text:
-        text = Text(no_wrap=True, overflow="crop")
-        text.append(f"{title:>5} " + "".join(f"{name:^3}" for name in HEADINGS), "bold")
-        for label, cells in lines:
-            text.append(f"\n{label:>5} ", "bold")
-            for cell in cells:
-                if record := records.get(cell):
-                    level = _level(record)
-                    text.append((chart.code(cell)[0] + level.mark).ljust(2).rjust(3), level.style)
-                else:
-                    text.append(f" {unmet} ", "dim")
-        return text
+    def draw(cell: Situation) -> tuple[str, str]:
+        if record := records.get(cell):
+            level = _level(record)
+            return (chart.code(cell)[0] + level.mark).ljust(2).rjust(3), level.style
+        return f" {unmet} ", "dim"
 
-    hard, *others = (block(*section) for section in sections(chart))
     levels = [_level(record) for record in records.values()]
     key = Text()
     for level, meaning in (
@@ -167,8 +158,7 @@ def mastery_chart(
     ):
         key.append(f" S{level.mark:1}", level.style).append(f" {levels.count(level)} {meaning}  ")
     key.append(f"\nH hit, S stand, D double, P split, R surrender, {unmet} not met yet")
-    gap = Text("\n\n", no_wrap=True, overflow="crop")
-    return Group(Columns([hard, gap.join(others)], padding=(1, 3)), key)
+    return Group(chart_grid(chart, [f"{name:^3}" for name in HEADINGS], draw), key)
 
 
 def _score(progress: Progress, rules: Rules) -> Score:

@@ -211,7 +211,7 @@ async def churn(seconds):
 
 # Its true result falls in step with how often it plays like the dealer rather than by the chart.
 GRADED_BOT = """
-from upcard.bots import basic, dealer
+from upcard.bots.builtin import basic, dealer
 prepare = basic.prepare
 def play(turn):
     return (dealer if hash((turn.unseen, {salt})) % 1000 < {share} else basic).play(turn)

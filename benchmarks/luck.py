@@ -8,8 +8,8 @@ import random
 import time
 
 from upcard import Rules, Table, solver
-from upcard.bots import basic, simple
 from upcard.bots.api import Betting, Bot, turn_of
+from upcard.bots.builtin import basic, simple
 from upcard.game.moves import bet_limits, most_at_stake
 from upcard.game.rules import PRESETS
 from upcard.skill.luck import luck, prepare

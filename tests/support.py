@@ -4,11 +4,13 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from hypothesis import strategies as st
 
-from upcard import Rules
+from upcard import Rules, RulesError
+from upcard.game.rules import RULES, fitted
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -51,36 +53,15 @@ def reference(name):
 
 @st.composite
 def random_rules(draw, **fixed):
-    """Any valid rules, but for the keys that are ``fixed``."""
+    """Any valid rules, but for the keys that are ``fixed``.
 
-    def pick(key, options):
-        return fixed[key] if key in fixed else draw(st.sampled_from(options))
-
-    def switch(key, possible=True):
-        return pick(key, [False, True] if possible else [False])
-
-    pays = pick("blackjack_pays", ["3:2", "6:5", "1:1", "none"])
-    peeks = switch("dealer_peeks", pays != "none")
-    split_aces = switch("split_aces")
-    return Rules(
-        decks=pick("decks", [1, 1, 2, 6, 12]),
-        reshuffle_below=pick("reshuffle_below", [0, 5, 15, 40, 78, 1000]),
-        shuffle=pick("shuffle", ["secure", "classic"]),
-        hit_soft_17=switch("hit_soft_17"),
-        dealer_peeks=peeks,
-        blackjack_pays=pays,
-        double_on=pick("double_on", ["any", "9-11", "10-11"]),
-        double_after_split=switch("double_after_split"),
-        double_any_cards=switch("double_any_cards"),
-        double_for_less=switch("double_for_less"),
-        max_hands=pick("max_hands", [4, 3, 2, 1]),
-        split_aces=split_aces,
-        resplit_aces=switch("resplit_aces", split_aces),
-        hit_split_aces=switch("hit_split_aces", split_aces),
-        surrender=pick("surrender", ["none", "late"] if peeks else ["none"]),
-        insurance=switch("insurance", pays != "none"),
-        seats=pick("seats", [1, 2, 5, 7]),
-        chips=pick("chips", [1000, 25, 100_000]),
-        min_bet=pick("min_bet", [10, 1, 15]),
-        max_bet=pick("max_bet", [500, 15, None]),
-    )
+    The rules are changed from vegas one at a time, each to a value that fits those so far, and
+    then once more, since a later change can make room for an earlier one.
+    """
+    wanted = {key: draw(st.sampled_from(rule.usual_values)) for key, rule in RULES.items()}
+    _, rules = fitted(Rules(), fixed)
+    for key in [*RULES, *RULES]:
+        if key not in fixed:
+            with suppress(RulesError):
+                rules = Rules(**rules.as_dict() | {key: wanted[key]})
+    return rules

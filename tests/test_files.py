@@ -1,4 +1,4 @@
-from upcard.files import write_whole
+from upcard.support.files import write_whole
 
 
 def test_replacing_a_file_keeps_its_link_and_its_permissions(tmp_path):

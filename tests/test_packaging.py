@@ -19,7 +19,7 @@ def test_the_wheel_holds_every_file_and_plays(tmp_path):
         shipped = set(archive.namelist())
     files = (p for p in SOURCE.rglob("*") if p.is_file() and "__pycache__" not in p.parts)
     assert {path.relative_to(SOURCE).as_posix() for path in files} <= shipped
-    assert {"upcard/py.typed", "upcard/arena/web/index.html"} <= shipped
+    assert {"upcard/py.typed", "upcard/arena/web/static/index.html"} <= shipped
     installed = {"PYTHONPATH": str(tmp_path / "site")}
     game = run("--stack", "AS 9H KD 7C", keys=[1, 10, 3], env=installed, cwd=tmp_path)
     assert "1,015" in game.stdout

@@ -7,7 +7,7 @@ from typing import Any
 try:
     import gymnasium
 except ModuleNotFoundError as error:
-    from upcard.sim.extras import missing
+    from upcard.support.extras import missing
 
     raise ModuleNotFoundError(missing("gym", "upcard.gym"), name=error.name) from None
 import numpy as np
@@ -24,10 +24,10 @@ from upcard.game.round import Round
 from upcard.game.rules import MOST_CHIPS, Rules
 from upcard.game.table import Table
 from upcard.game.unseen import Unseen
-from upcard.rulesfile import load_rules
 from upcard.skill.coach import Coach
 from upcard.skill.luck import luck_of_hands
-from upcard.text import counted, signed
+from upcard.support.rules_file import load_rules
+from upcard.support.text import counted, signed
 
 __all__ = ["BlackjackEnv"]
 

@@ -45,7 +45,7 @@ class Browser:
 @pytest.fixture(autouse=True)
 def hurry(monkeypatch):
     """A table slows down for a person, who here needs no time to look."""
-    monkeypatch.setattr("upcard.arena.open_table._PERSON_PACE", 0.01)
+    monkeypatch.setattr("upcard.arena.tables.open_table._PERSON_PACE", 0.01)
 
 
 @pytest.fixture

@@ -13,12 +13,12 @@ from unittest.mock import patch
 
 from tests.support import UPCARD
 from upcard import Rules, solver
-from upcard.arena.accounts import Accounts
-from upcard.arena.lobby import Lobby
 from upcard.arena.server import listening
 from upcard.arena.settings import Limits, Settings
-from upcard.files import data_folder
+from upcard.arena.tables.accounts import Accounts
+from upcard.arena.tables.lobby import Lobby
 from upcard.history.writer import HistoryWriter
+from upcard.support.files import data_folder
 
 PATIENCE = 60  # seconds; only a failing test waits this long
 
@@ -116,7 +116,7 @@ def arena(rules=None, *, history=None, limits=None, **settings):
         # On loopback the last words are there at once, and a test's browser acknowledges nothing.
         with (
             patch("upcard.arena.server._LAST_WORDS", 0.005),
-            patch("upcard.arena.site._CLOSING", 0.02),
+            patch("upcard.arena.web.site._CLOSING", 0.02),
         ):
             if thread.is_alive():
                 server.loop.call_soon_threadsafe(server.room.done.set)

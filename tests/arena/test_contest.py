@@ -12,7 +12,7 @@ import pytest
 
 from tests.arena.serving import Client, Server
 from tests.support import DATA, reference, refused, run
-from upcard.arena.ledger import read_ledger
+from upcard.arena.contest.ledger import read_ledger
 from upcard.game.errors import UpcardError
 
 

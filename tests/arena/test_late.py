@@ -6,7 +6,7 @@ import pytest
 
 from tests.arena.serving import Client, arena
 from upcard import Rules
-from upcard.arena.late import Asked, Owed
+from upcard.arena.net.late import Asked, Owed
 
 ALONE = Rules.preset("arena", seats=1)
 TIMEOUT = 0.3

@@ -1,8 +1,8 @@
 import pytest
 
 from upcard import Move, Rules, Table
-from upcard.bots import basic
 from upcard.bots.api import turn_of
+from upcard.bots.builtin import basic
 from upcard.game.cards import full_shoe, parse_cards
 from upcard.game.rules import PRESETS
 

@@ -3,8 +3,8 @@ from math import hypot
 from tests.bots.samples import match
 from tests.sim.referee import compare
 from upcard import Move, Rules
-from upcard.bots import counter
 from upcard.bots.api import Betting, Bot
+from upcard.bots.builtin import counter
 from upcard.game.events import Moved
 from upcard.sim import System, simulate
 from upcard.solver import chart

@@ -8,7 +8,7 @@ from upcard.bots.answers import action_data, bet_data, insurance_data
 from upcard.bots.api import turn_of
 from upcard.bots.loader import built_in, find_bot, find_bots, legal_name, loaded
 from upcard.bots.speaker import bot_line
-from upcard.bots.trouble import Rationed
+from upcard.bots.tracebacks import Rationed
 from upcard.game.cards import full_shoe
 from upcard.protocol.answers import read_name
 

@@ -62,7 +62,7 @@ def test_a_seed_gives_one_answer_on_any_number_of_threads(tmp_path, small_chunks
 
 def test_a_flaw_tops_the_mistakes(tmp_path):
     flawed = """
-        from upcard.bots import basic
+        from upcard.bots.builtin import basic
         def play(turn):
             move = basic.play(turn)
             timid = turn.total == 12 and not turn.soft and turn.dealer in (2, 3)

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from tests.support import DATA, random_rules, refused
 from tests.terminal.typist import typed
 from upcard import Rules, UpcardError
+from upcard.game.description import help_for, house_rules
 from upcard.game.rules import KEYS, PRESETS
-from upcard.rulesfile import load_rules, rules_as_toml
-from upcard.terminal.house_rules import MEANINGS, house_rules
+from upcard.support.rules_file import load_rules, rules_as_toml
 
 SAMPLE = DATA / "rules-v1.toml"
 SAMPLE_RULES = Rules.preset(
@@ -37,7 +37,7 @@ def test_it_lists_the_presets_side_by_side():
 
 
 def test_it_explains_every_rule():
-    assert tuple(MEANINGS) == KEYS
+    assert all(map(help_for, KEYS))
     assert "hit_soft_17         true      The dealer draws to soft 17" in typed("rules", SAMPLE)
     assert house_rules(SAMPLE_RULES) == (
         "2 decks. The dealer hits soft 17. Blackjack pays 6:5, and the dealer does not peek for"

@@ -12,9 +12,9 @@ from click.testing import CliRunner
 from tests.support import refused
 from upcard import Rules, UpcardError
 from upcard.cli.simulate import command
+from upcard.report.chart_table import chart_csv
 from upcard.sim import Deviation, System, simulate
 from upcard.solver import chart
-from upcard.solver.drawing import chart_csv
 
 CLASSIC = Rules.preset("classic")
 

@@ -21,7 +21,6 @@ from upcard.game.events import (
 )
 from upcard.game.payouts import is_blackjack
 from upcard.game.record import record, replay
-from upcard.game.round import behind_the_scenes
 from upcard.game.unseen import Unseen
 
 ROUNDS = 15
@@ -82,7 +81,7 @@ def test_cards_are_conserved(rules, seed):
     for _ in range(ROUNDS):
         round = random_round(table, rng)
         unseen.see(round.events)
-        dealt = behind_the_scenes(round)[2]
+        dealt = round.record.cards
         hole = [] if events_of(round, HoleRevealed) else [dealt[2 * len(round.bets) + 1]]
         held = [card for hands in round.hands.values() for hand in hands for card in hand.cards]
         assert Counter(dealt) == Counter([*held, *round.dealer.cards, *hole])
@@ -150,5 +149,5 @@ def test_the_hole_card_changes_nothing_public_before_its_reveal(rules, seed):
     dealers = [Hand.of([round.upcard, card]) for card in (cards[hole], cards[-1])]
     cards[hole], cards[-1] = cards[-1], cards[hole]
     peeked_at_blackjack = rules.dealer_peeks and any(is_blackjack(rules, d) for d in dealers)
-    if not peeked_at_blackjack and len(behind_the_scenes(round)[2]) < len(cards):
+    if not peeked_at_blackjack and len(round.record.cards) < len(cards):
         assert public_story()[1] == story

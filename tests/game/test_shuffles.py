@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import reference
 from upcard.game.cards import DECK, write_cards
-from upcard.game.shuffles import classic, derive_seed, secure, seed_hash
+from upcard.game.shuffles import ClassicShuffler, SecureShuffler, derive_seed, seed_hash
 
 
 def shuffled(shuffle, cards=DECK):
@@ -31,12 +31,12 @@ def surprise_of_orders(shuffle):
 
 @pytest.mark.parametrize(("seed", "deck"), reference("classic-games.json")["first_decks"].items())
 def test_the_classic_shuffle_gives_the_recorded_decks(seed, deck):
-    assert write_cards(shuffled(classic(int(seed)))) == deck
+    assert write_cards(shuffled(ClassicShuffler(int(seed)))) == deck
 
 
 def test_the_secure_shuffle_is_pinned():
     """Published seeds must deal these cards in every release, or old contests fail to verify."""
-    shuffle = secure(2026)
+    shuffle = SecureShuffler(2026)
     assert write_cards(shuffled(shuffle)) == (
         "8H 3S JS QC 2S 5D 7D 2D JD 8S 4S KC 10S 6H 10D JC 7C 2H 8D KS 3D QD 5S 6C 7H 6S"
         " 5C JH 2C 8C AC 10C 9D 9H 5H AS AD 4H QS 4D 10H 6D AH 9S KD 9C 4C QH KH 3H 3C 7S"
@@ -53,11 +53,11 @@ def test_the_secure_shuffle_is_the_one_that_the_manual_describes():
     for last in range(len(cards) - 1, 0, -1):
         other = next(word for word in words if word >= 2**32 % (last + 1)) % (last + 1)
         cards[last], cards[other] = cards[other], cards[last]
-    assert shuffled(secure(7), DECK * 6) == cards
+    assert shuffled(SecureShuffler(7), DECK * 6) == cards
 
 
 def test_the_secure_shuffle_gives_every_order_equally_often():
-    assert abs(surprise_of_orders(secure(1))) < 3.5
+    assert abs(surprise_of_orders(SecureShuffler(1))) < 3.5
 
 
 def test_that_measure_catches_the_usual_slip_of_swapping_with_any_place():
@@ -74,7 +74,7 @@ def test_that_measure_catches_the_usual_slip_of_swapping_with_any_place():
 def test_neighbouring_seeds_put_every_card_in_every_place_equally_often():
     places = Counter()
     for seed in range(5200):
-        places.update(enumerate(shuffled(secure(seed), range(52))))
+        places.update(enumerate(shuffled(SecureShuffler(seed), range(52))))
     cells = [(place, card) for place in range(52) for card in range(52)]
     # Each shuffle fills every row and column once, which leaves a mean of 52 × 51.
     assert abs(surprise(places, cells, 52 * 51)) < 3.5

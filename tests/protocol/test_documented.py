@@ -45,7 +45,7 @@ def test_every_message_and_field_has_its_row(kind):
 
 
 def test_every_reason_and_limit_is_listed():
-    source = "".join(path.read_text("utf-8") for path in (ROOT / "src/upcard/arena").glob("*.py"))
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "src/upcard/arena").rglob("*.py"))
     reasons = set(re.findall(r'(?:kick|refuse|fault)\(\s*"(\w+)"', source)) - {"no_coach"}
     assert len(reasons) > 12
     assert not {reason for reason in reasons if f"`{reason}`" not in PAGE}

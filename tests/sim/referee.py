@@ -10,7 +10,7 @@ from upcard.game.shoe import Shoe
 from upcard.game.unseen import Unseen
 from upcard.sim import Deviation, System
 from upcard.sim.game import Game, new_work
-from upcard.solver.strategy import ROWS, UPCARDS, Chart, codes_for
+from upcard.strategy.chart import ROWS, UPCARDS, Chart, codes_for
 
 PLENTY = 10**9
 

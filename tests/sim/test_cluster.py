@@ -9,7 +9,7 @@ import pytest
 
 from upcard import Rules, UpcardError
 from upcard.sim import System, simulate
-from upcard.sim import cluster as ours
+from upcard.support import cluster as ours
 
 distributed = pytest.importorskip("distributed")
 

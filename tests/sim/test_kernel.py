@@ -14,9 +14,9 @@ from upcard.game.events import HoleRevealed, InsuranceSettled, Shuffled
 from upcard.game.shuffles import derive_seed
 from upcard.sim import Deviation, System, kernel
 from upcard.sim.game import Game, new_work
-from upcard.sim.system import FLAT
 from upcard.solver import chart
-from upcard.solver.strategy import ROWS, UPCARDS, Chart
+from upcard.strategy.chart import ROWS, UPCARDS, Chart
+from upcard.strategy.system import FLAT
 
 VEGAS = Rules()
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from tests.sim.published import ROWS, rules_of, worst_miss
 from upcard import Rules, UpcardError
+from upcard.report.plots import play_trips
 from upcard.sim import System, simulate
-from upcard.sim.pictures import play_trips
 from upcard.sim.simulation import prepare
 
 VEGAS = Rules()
@@ -92,5 +92,5 @@ def test_bad_arguments_are_refused(options, message):
 
 
 def test_importing_it_is_light():
-    code = "import sys, upcard.sim, upcard.bots.counter; sys.exit('numpy' in sys.modules)"
+    code = "import sys, upcard.sim, upcard.bots.builtin.counter; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

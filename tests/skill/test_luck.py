@@ -15,7 +15,7 @@ from upcard.game.events import Shuffled
 from upcard.game.moves import double_limits
 from upcard.game.shoe import Shoe
 from upcard.game.unseen import Unseen
-from upcard.skill.habits import Habits
+from upcard.skill.deal_baseline import DealBaseline
 from upcard.skill.luck import luck, luck_of_hands
 from upcard.skill.positions import RICHNESS
 from upcard.skill.score import Score
@@ -30,6 +30,7 @@ class EveryOrder(Shoe):
         self.rules, self.number, self.decks = rules, 1, rules.decks
         self.discards, self.path, self.other_paths = discards, path, other_paths
         self.drawn, self.chance = 0, 1.0
+        self.hole, self._discarded_face_down = None, []
         self._hold(values)
 
     def _hold(self, values):
@@ -53,7 +54,7 @@ class EveryOrder(Shoe):
         else:
             super().refill(on_table)
 
-    def shuffle_if_due(self):
+    def end_round(self):
         return False
 
     def _arrange(self, cards):
@@ -113,7 +114,7 @@ def all_luck(rounds):
     """The last round's luck by seat, as a score reckons it for a player with odd habits."""
     by_seat = {}
     for seat in rounds[-1].bets:
-        score = Score(habits=Habits([list(row) for row in ODD], by_first=list(ODD[3])))
+        score = Score(habits=DealBaseline([list(row) for row in ODD], by_first=list(ODD[3])))
         for round in rounds:
             score.luck = 0
             score.add_round(round, seat, luck=luck(round)[seat])

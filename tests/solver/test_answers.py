@@ -6,8 +6,7 @@ import pytest
 from upcard import Card, Hand, Move, Rules, UpcardError
 from upcard.game.cards import full_shoe, parse_cards
 from upcard.game.moves import legal_moves
-from upcard.game.rules import KEYS
-from upcard.solver import advise, exact_values, expected_value, transitions
+from upcard.solver import advise, exact_values, expected_value
 from upcard.solver.changes import rule_changes
 from upcard.solver.questions import take_out
 
@@ -115,12 +114,6 @@ def test_a_decision_that_no_table_would_ask_for_is_refused(cards, legal, hands, 
 def test_a_shoe_is_ten_counts(shoe):
     with pytest.raises(UpcardError, match="ten whole numbers"):
         expected_value(VEGAS, shoe)
-
-
-def test_a_rule_that_is_not_modelled_is_refused_by_name(monkeypatch):
-    monkeypatch.setattr(transitions, "KEYS", (*KEYS, "five_card_charlie"))
-    with pytest.raises(UpcardError, match="five_card_charlie"):
-        expected_value(VEGAS.replace(chips=123))
 
 
 def test_each_change_of_rule_is_valid_and_solved():

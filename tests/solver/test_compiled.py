@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from upcard.solver.compiled import NOTICE
+from upcard.support.compiled import NOTICE
 
 KERNELS = """
-from upcard.solver.compiled import compiled
+from upcard.support.compiled import compiled
 
 @compiled
 def twice(number):

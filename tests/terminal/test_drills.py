@@ -9,7 +9,7 @@ from tests.terminal.typist import at_a_terminal, invoke, typed
 from upcard import Card, Hand, Rules, UpcardError, solver
 from upcard.game.cards import parse_cards
 from upcard.game.moves import legal_moves
-from upcard.solver.strategy import Situation
+from upcard.strategy.chart import Situation
 from upcard.terminal.drills.syllabus import Syllabus
 from upcard.terminal.progress import Progress, Record
 from upcard.terminal.talk import Talk

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import DATA
 from upcard import Move, Rules
-from upcard.solver.strategy import Situation
+from upcard.strategy.chart import Situation
 from upcard.terminal.progress import Habit, Progress, Record
 
 VEGAS = Rules()

@@ -5,11 +5,11 @@ Whatever a seat does or fails to do, the round goes on with the engine's default
 
 import asyncio
 
-from upcard.arena import page
 from upcard.arena.house import House
-from upcard.arena.link import Link
+from upcard.arena.net.link import Link
 from upcard.arena.player import Player
-from upcard.arena.stage import REST, Stage, beats
+from upcard.arena.spectate import web_messages
+from upcard.arena.spectate.broadcast import REST, Stage, beats
 from upcard.game.errors import IllegalBet, IllegalMove
 from upcard.game.events import Decision, Event
 from upcard.game.moves import Move
@@ -136,14 +136,14 @@ class Dealer:
     def _hint(self, link: Link, request_id: int, decision: Decision) -> None:
         if self._house and self._house.coach:
             hint = self._house.coach.hint(decision, self.unseen.counts)
-            link.send(page.Hint(request_id, WIRE_MOVES[hint.move], hint.why))
+            link.send(web_messages.Hint(request_id, WIRE_MOVES[hint.move], hint.why))
         else:
             link.refuse("no_coach", "The coach is not at the table yet.")
 
     def _judge(self, link: Link, decision: Decision, move: Move, amount: int | None) -> None:
         if self._house and self._house.coach:
             verdict = self._house.coach.judge(decision, move, self.unseen.counts, amount)
-            link.send(page.Verdict(verdict.mistake, verdict.text))
+            link.send(web_messages.Verdict(verdict.mistake, verdict.text))
 
     async def _show(self, events: list[Event]) -> None:
         if not self.pace:

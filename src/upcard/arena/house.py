@@ -9,7 +9,7 @@ from upcard.game.moves import HIT, Move, dealer_draws
 from upcard.game.rules import Rules
 from upcard.skill.coach import Coach
 from upcard.solver.background import chart_in_background
-from upcard.solver.strategy import Chart
+from upcard.strategy.chart import Chart
 
 
 class House:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from upcard.arena.link import Link
-from upcard.arena.picture import Kind
+from upcard.arena.net.link import Link
+from upcard.arena.spectate.table_view import Kind
 from upcard.skill.score import Score
 
 

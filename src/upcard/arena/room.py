@@ -8,10 +8,10 @@ from collections.abc import Callable, Coroutine
 from itertools import count
 from typing import Any, ClassVar, Literal
 
-from upcard.arena.link import Link
+from upcard.arena.net.link import Link
 from upcard.arena.player import Player, key_of
 from upcard.arena.settings import Settings
-from upcard.arena.stage import Stage
+from upcard.arena.spectate.broadcast import Stage
 from upcard.game.errors import UpcardError
 from upcard.protocol.answers import LONGEST_NAME, Data, InvalidName, read_name
 from upcard.protocol.messages import VERSION, Kicked, Message, Named, Welcome

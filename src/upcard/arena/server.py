@@ -11,13 +11,13 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from aiohttp import web
 
-from upcard.arena import page
+from upcard.arena.net.tcp import BotPort
 from upcard.arena.room import Room
-from upcard.arena.site import Site
-from upcard.arena.tcp import BotPort
-from upcard.files import reason
+from upcard.arena.spectate import web_messages
+from upcard.arena.web.site import Site
 from upcard.game.errors import UpcardError, quote
-from upcard.rulesfile import preset_name
+from upcard.support.files import reason
+from upcard.support.rules_file import preset_name
 
 _BACKLOG = 4096  # a whole room may connect in the same instant
 _LAST_WORDS = 0.1  # seconds in which they leave
@@ -50,7 +50,7 @@ async def serve(room: Room) -> None:
 
 
 @asynccontextmanager
-async def listening(room: Room) -> AsyncIterator[page.Greeting]:
+async def listening(room: Room) -> AsyncIterator[web_messages.Greeting]:
     """Open a room to bots and browsers, and give the address that they should use."""
     settings, site, port = room.settings, Site(room), BotPort(room)
     async with AsyncExitStack() as stack:
@@ -64,7 +64,7 @@ async def listening(room: Room) -> AsyncIterator[page.Greeting]:
         server = await asyncio.get_running_loop().create_server(port, sock=bots, backlog=_BACKLOG)
         stack.callback(server.close)
         pages = _bind(settings.host, settings.web_port, "--web-port")
-        site.greeting = page.Greeting(
+        site.greeting = web_messages.Greeting(
             room.mode,
             settings.rules.as_dict(),
             preset_name(settings.rules),

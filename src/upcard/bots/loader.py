@@ -21,9 +21,9 @@ from types import CodeType, ModuleType
 from msgspec import Struct, structs
 
 from upcard.bots.api import Bot
-from upcard.files import read_text
 from upcard.game.errors import UpcardError, either, quote, suggest
 from upcard.protocol.answers import LONGEST_NAME
+from upcard.support.files import read_text
 
 BUILT_IN = ("basic", "counter", "simple", "dealer", "random")
 
@@ -102,7 +102,7 @@ def legal_name(text: str) -> str:
 
 def built_in(name: str) -> Bot:
     """One of ``BUILT_IN``. Only now is it imported, since some bring in the solver."""
-    return Bot.from_module(name, import_module(f"upcard.bots.{name}"))
+    return Bot.from_module(name, import_module(f"upcard.bots.builtin.{name}"))
 
 
 @contextmanager

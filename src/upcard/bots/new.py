@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from upcard.bots.loader import legal_name
-from upcard.files import reason, write_whole
 from upcard.game.errors import UpcardError, quote
+from upcard.support.files import reason, write_whole
 
 
 class Language(Struct, frozen=True):

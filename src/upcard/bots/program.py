@@ -9,10 +9,10 @@ from threading import Thread
 from typing import IO, Self
 
 from upcard.bots.loader import Command
-from upcard.bots.processes import OWN_GROUP, end_group, how_it_ended
-from upcard.bots.trouble import Rationed, Show, Stopped, tidy
-from upcard.files import reason
+from upcard.bots.tracebacks import Rationed, Show, Stopped, tidy
 from upcard.protocol.answers import LONGEST_LINE, Data, InvalidMessage, read_line
+from upcard.support.files import reason
+from upcard.support.processes import OWN_GROUP, end_group, how_it_ended
 
 #: Set to 1 for a ``cmd:`` bot, so that one file can use TCP when alone and its streams here.
 STDIO_VARIABLE = "UPCARD_STDIO"

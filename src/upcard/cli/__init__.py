@@ -10,9 +10,9 @@ from typing import TextIO
 import click
 
 from upcard import __version__
-from upcard.files import reason
 from upcard.game.errors import UpcardError, quote, suggest
-from upcard.text import printable
+from upcard.support.files import reason
+from upcard.support.text import printable
 
 _SECTIONS = {
     "Play and learn": ("play", "drill", "review", "replay", "rules"),

@@ -11,8 +11,8 @@ from click.shell_completion import CompletionItem
 
 from upcard.game.errors import quote
 from upcard.game.rules import KEYS, PRESETS
-from upcard.rulesfile import load_rules
-from upcard.text import ungrouped
+from upcard.support.rules_file import load_rules
+from upcard.support.text import ungrouped
 
 Callback = Callable[..., Any]
 

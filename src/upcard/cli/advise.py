@@ -11,8 +11,8 @@ from upcard.game.moves import legal_moves, peeks_for
 from upcard.game.payouts import is_blackjack
 from upcard.game.rules import Rules
 from upcard.solver.questions import Advice, read_cards, read_upcard
+from upcard.support.text import percent, signed
 from upcard.terminal.talk import Talk
-from upcard.text import percent, signed
 
 
 @click.command("advise")

@@ -8,7 +8,7 @@ import click
 from upcard.cli._bots import complete_bots, timeout_option
 from upcard.cli._options import Whole, json_option, print_json, rules_options
 from upcard.game.rules import Rules
-from upcard.text import counted, printable
+from upcard.support.text import counted, printable
 
 if TYPE_CHECKING:
     from upcard.bots.check.run import Finding

@@ -6,14 +6,14 @@ import click
 
 from upcard import solver
 from upcard.cli._options import FILE, json_option, print_json, rules_options
-from upcard.files import write_whole
+from upcard.game.description import house_rules
 from upcard.game.errors import UpcardError, either
 from upcard.game.rules import Rules
-from upcard.solver.drawing import chart_csv, chart_key, chart_table
-from upcard.solver.pages import HOW_TO_READ, TITLE, chart_html, chart_svg
-from upcard.solver.strategy import Chart
-from upcard.terminal.house_rules import house_rules
-from upcard.text import printable
+from upcard.report.chart_table import chart_csv, chart_key, chart_table
+from upcard.report.printable_chart import HOW_TO_READ, TITLE, chart_html, chart_svg
+from upcard.strategy.chart import Chart
+from upcard.support.files import write_whole
+from upcard.support.text import printable
 
 _FORMATS = {".csv": lambda chart, _: chart_csv(chart), ".html": chart_html, ".svg": chart_svg}
 

@@ -16,8 +16,8 @@ from upcard.game.errors import UpcardError, either
 from upcard.game.rules import Rules
 
 if TYPE_CHECKING:
-    from upcard.arena.contest import Contest
-    from upcard.arena.ledger import Ledger
+    from upcard.arena.contest.contest import Contest
+    from upcard.arena.contest.ledger import Ledger
     from upcard.skill.standings import Standing
 
 _TERMS = ("rounds", "timeout", "time_bank", "start_with")
@@ -60,9 +60,9 @@ def command(
     """
     import asyncio
 
-    from upcard.arena.contest import Contest
-    from upcard.arena.ledger import latest_ledger, new_ledger
-    from upcard.arena.results import check_results_file
+    from upcard.arena.contest.contest import Contest
+    from upcard.arena.contest.ledger import latest_ledger, new_ledger
+    from upcard.arena.contest.results import check_results_file
     from upcard.arena.settings import Settings
     from upcard.game.shuffles import secret_seed, seed_hash
     from upcard.history.writer import HistoryWriter
@@ -146,7 +146,7 @@ def _in_background() -> bool:
 def _publish(say: Callable[[str], None], ledger: "Ledger", standings: list["Standing"]) -> None:
     from rich.console import Console
 
-    from upcard.arena.results import verdict, write_results
+    from upcard.arena.contest.results import verdict, write_results
     from upcard.skill.standings import standings_table
 
     console = Console(highlight=False)

@@ -5,11 +5,11 @@ import click
 from upcard import solver
 from upcard.cli._options import json_option, print_json, rules_options
 from upcard.cli._shoe import shoe_left, shoe_options
+from upcard.game.rule import as_typed
 from upcard.game.rules import Rules
-from upcard.rulesfile import as_typed
 from upcard.solver.changes import Change, rule_changes
+from upcard.support.text import counted, percent, signed
 from upcard.terminal.talk import Talk
-from upcard.text import counted, percent, signed
 
 _PLACES = 3
 

@@ -69,8 +69,8 @@ def command(
     from upcard.bots.loader import find_bots
     from upcard.bots.match.run import Match
     from upcard.game.shuffles import short_seed
-    from upcard.sim.cluster import check_place
     from upcard.solver import chart
+    from upcard.support.cluster import check_place
 
     if len(bots) > _MOST_BOTS:
         raise UpcardError(f"A match takes at most {_MOST_BOTS} bots, not {len(bots):,}.")

@@ -9,7 +9,7 @@ import click
 
 from upcard.cli._options import FILE, Whole, json_option
 from upcard.game.errors import UpcardError
-from upcard.text import counted, printable
+from upcard.support.text import counted, printable
 
 if TYPE_CHECKING:
     from upcard.history.reader import Fault, Replayed

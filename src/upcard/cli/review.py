@@ -9,7 +9,7 @@ import click
 from upcard.cli._options import FILE, Whole, json_option, print_json
 from upcard.cli._progress import progress_bar
 from upcard.game.errors import UpcardError, either, quote
-from upcard.text import counted, printable
+from upcard.support.text import counted, printable
 
 if TYPE_CHECKING:
     from upcard.skill.review import Review

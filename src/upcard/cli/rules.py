@@ -3,10 +3,11 @@
 import click
 
 from upcard.cli._options import complete_presets, json_option, print_json, set_option
+from upcard.game.description import help_for, house_rules
 from upcard.game.errors import UpcardError
+from upcard.game.rule import as_typed
 from upcard.game.rules import KEYS, PRESETS
-from upcard.rulesfile import as_typed, load_rules, rules_as_toml
-from upcard.terminal.house_rules import MEANINGS, house_rules
+from upcard.support.rules_file import load_rules, rules_as_toml
 from upcard.terminal.talk import Talk
 
 
@@ -49,7 +50,7 @@ def command(
         talk.say(house_rules(rules))
         talk.write()
         for key, value in rules.as_dict().items():
-            talk.write(f"{key:20}{as_typed(value):9} {talk.paint(MEANINGS[key], dim=True)}")
+            talk.write(f"{key:20}{as_typed(value):9} {talk.paint(help_for(key), dim=True)}")
     else:
         _compare_presets(talk)
 

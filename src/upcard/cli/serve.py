@@ -32,12 +32,12 @@ def command(rules: Rules, seed: int | None, history: Path | None, **options: Any
     """
     import asyncio
 
-    from upcard.arena.accounts import Accounts
-    from upcard.arena.lobby import Lobby
     from upcard.arena.server import serve
     from upcard.arena.settings import Settings
-    from upcard.files import data_folder
+    from upcard.arena.tables.accounts import Accounts
+    from upcard.arena.tables.lobby import Lobby
     from upcard.history.writer import HistoryWriter
+    from upcard.support.files import data_folder
 
     accounts = Accounts(data_folder() / "arena.sqlite", rules)
     recording = HistoryWriter(history, rules, "serve") if history else nullcontext()

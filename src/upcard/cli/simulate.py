@@ -20,7 +20,7 @@ from upcard.cli._options import (
 from upcard.cli._progress import progress_bar
 from upcard.game.errors import UpcardError
 from upcard.game.rules import Rules
-from upcard.text import counted, percent, printable, signed
+from upcard.support.text import counted, percent, printable, signed
 
 if TYPE_CHECKING:
     from upcard.sim import Result, System
@@ -114,9 +114,9 @@ def command(
     system = _system(rules, count, ramp, indexes, insure_at)
     bankroll = bankroll or rules.chips / rules.min_bet
     if plot:
-        from upcard.sim import pictures
+        from upcard.report import plots
 
-        pictures.check_picture(plot)
+        plots.check_picture(plot)
 
     result: Result | None = None
     try:
@@ -148,7 +148,7 @@ def command(
     if plot:
         from upcard.sim.simulation import prepare
 
-        pictures.draw(plot, prepare(rules, chart, system), result, bankroll, trip)
+        plots.draw(plot, prepare(rules, chart, system), result, bankroll, trip)
         click.echo(f"Drew {printable(str(plot))}.", err=True)
 
 
@@ -156,10 +156,10 @@ def _system(
     rules: Rules, count: str | None, ramp: str | None, indexes: str | None, insure_at: int | None
 ) -> "System | None":
     """Any of these options asks for a count, which is Hi-Lo unless another is named."""
-    from upcard.sim.counting import HI_LO
-    from upcard.sim.notation import read_ramp, read_tags
-    from upcard.sim.sheets import read_indexes
-    from upcard.sim.system import System
+    from upcard.strategy.counting import HI_LO
+    from upcard.strategy.notation import read_ramp, read_tags
+    from upcard.strategy.spreadsheets import read_indexes
+    from upcard.strategy.system import System
 
     if all(option is None for option in (count, ramp, indexes, insure_at)):
         return None

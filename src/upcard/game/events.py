@@ -5,12 +5,17 @@ built from events alone has nothing to hide. ``index`` is a hand's place among i
 and ``chips`` is what the seat holds afterwards, stakes apart.
 """
 
+from typing import Literal
+
 from msgspec import Struct
 
 from upcard.game.cards import Card, Counts
 from upcard.game.hands import Hand
 from upcard.game.moves import Move
 from upcard.game.payouts import Outcome
+
+#: What a seat is asked: how to play a hand, or whether to take insurance.
+DecisionKind = Literal["play", "insurance"]
 
 
 class Event(Struct, frozen=True, gc=False):
@@ -107,8 +112,9 @@ class Decision(Struct, frozen=True, gc=False):
     default: Move  #: what silence plays
     chips: int
     hands: int  #: how many hands the seat holds
+    kind: DecisionKind = "play"
 
     @property
     def insurance(self) -> bool:
         """Whether this is the offer of insurance."""
-        return self.default is Move.DECLINE
+        return self.kind == "insurance"

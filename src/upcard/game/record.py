@@ -10,7 +10,7 @@ from upcard.game.cards import parse_cards, write_cards
 from upcard.game.errors import HistoryError, IllegalMove, quote
 from upcard.game.events import HandSettled, Moved
 from upcard.game.moves import DOUBLE, check_bet
-from upcard.game.round import Round, behind_the_scenes
+from upcard.game.round import Round
 from upcard.game.rules import Rules
 from upcard.game.shoe import ScriptedShoe
 
@@ -52,7 +52,7 @@ class RoundRecord(Struct, frozen=True, tag="round"):
 
 def record(round: Round, names: Mapping[int, str], table: str = "", game: str = "") -> RoundRecord:
     """Write down a settled round. ``names`` gives the player in each seat that bet."""
-    shoe, left, dealt = behind_the_scenes(round)
+    deal = round.record
     moves: dict[int, list[str]] = {seat: [] for seat in round.bets}
     chips = {}
     for event in round.events:
@@ -76,7 +76,8 @@ def record(round: Round, names: Mapping[int, str], table: str = "", game: str = 
         for seat, bet in round.bets.items()
     ]
     dealer = write_cards(round.dealer.cards)
-    return RoundRecord(game, table, round.number, shoe, left, write_cards(dealt), dealer, seats)
+    cards = write_cards(deal.cards)
+    return RoundRecord(game, table, round.number, deal.shoe, deal.left, cards, dealer, seats)
 
 
 def replay(

@@ -6,15 +6,17 @@ answer has already happened. ``act`` checks a move in full before it changes any
 
 from collections.abc import Iterator, Mapping
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from upcard.game.cards import Card, count_values, full_shoe
+from upcard.game.cards import Card, Counts, full_shoe
 from upcard.game.errors import IllegalMove, UpcardError, either, quote
 from upcard.game.events import (
     BetPlaced,
     CardDealt,
     DealerDrew,
     Decision,
+    DecisionKind,
     Event,
     HandSettled,
     HandSplit,
@@ -49,6 +51,14 @@ _EMPTY = Hand()
 _HOLE_DEALT = HoleDealt()
 
 
+class DealRecord(Struct, frozen=True, gc=False):
+    """Where a settled round's cards came from, and what they were."""
+
+    shoe: int  #: the shoe's number at its table
+    left: Counts  #: what that shoe held before the deal
+    cards: list[Card]  #: every card in the order dealt, with a hole card that stayed face down
+
+
 class Round:
     """A round in play. Get one from ``Table.deal``, and answer ``pending`` until it is None."""
 
@@ -65,13 +75,19 @@ class Round:
         self.net = dict.fromkeys(bets, 0)  #: what each seat has won so far
 
         self._shoe, self._chips, self._ids = shoe, chips, ids
-        self._origin = shoe.number, tuple(shoe.counts)
         self._dealt: list[Card] = []
-        self._face_down: list[Card] = []
+        self._record = DealRecord(shoe.number, tuple(shoe.counts), self._dealt)
         self._insured: dict[int, int] = {}
         self._to_play = list(bets)  # the seat whose turn it is comes first
         self._to_insure: list[int] = []
         self._deal()
+
+    @property
+    def record(self) -> DealRecord:
+        """This gives the hole card away, so it is for histories and scores, never for a player."""
+        if self.pending:
+            raise UpcardError("The round is still in play, so its cards are secret.")
+        return self._record
 
     def act(self, decision_id: int, move: Move | str, amount: int | None = None) -> list[Event]:
         """Answer the pending decision, and return the events that follow.
@@ -136,9 +152,7 @@ class Round:
         shoe = self._shoe
         if not shoe.left:
             shoe.refill(self._dealt)
-            hidden = count_values(self._face_down)
-            unseen = tuple(a + b for a, b in zip(shoe.counts, hidden, strict=True))
-            self.events.append(Shuffled(True, unseen))
+            self.events.append(Shuffled(True, shoe.unseen))
         card = shoe.draw()
         self._dealt.append(card)
         return card
@@ -161,7 +175,7 @@ class Round:
         events.append(UpcardDealt(upcard, self.dealer))
         for seat in bets:
             self._deal_to(seat, 0)
-        self._face_down.append(self._draw())
+        self._hole = self._shoe.hole = self._draw()
         events.append(_HOLE_DEALT)
         if offers_insurance(self.rules, upcard):
             self._to_insure = [s for s, bet in bets.items() if 0 < insurance_cost(bet) <= chips[s]]
@@ -170,10 +184,10 @@ class Round:
     def _offer_insurance(self) -> None:
         """Ask the next seat about insurance; when all have answered, peek and begin play."""
         if self._to_insure:
-            self._ask(self._to_insure.pop(0), 0, (INSURE, DECLINE), DECLINE)
+            self._ask("insurance", self._to_insure.pop(0), 0, (INSURE, DECLINE), DECLINE)
             return
         if wanted := peeks_for(self.rules, self.upcard):
-            blackjack = self._face_down[0].value == wanted
+            blackjack = self._hole.value == wanted
             self.events.append(Peeked(blackjack))
             if blackjack:
                 self._finish()
@@ -190,14 +204,16 @@ class Round:
                 if len(hands[index].cards) == 1:  # a split hand waits for its turn to be dealt to
                     self._deal_to(seat, index)
                 if legal := legal_moves(self.rules, hands[index], len(hands), self._chips[seat]):
-                    self._ask(seat, index, legal, STAND)
+                    self._ask("play", seat, index, legal, STAND)
                     return
                 index += 1
             del self._to_play[0]
             index = 0
         self._finish()
 
-    def _ask(self, seat: int, index: int, legal: tuple[Move, ...], default: Move) -> None:
+    def _ask(
+        self, kind: DecisionKind, seat: int, index: int, legal: tuple[Move, ...], default: Move
+    ) -> None:
         hands, chips = self.hands[seat], self._chips[seat]
         self.pending = Decision(
             next(self._ids),
@@ -209,6 +225,7 @@ class Round:
             default,
             chips,
             len(hands),
+            kind,
         )
 
     def _finish(self) -> None:
@@ -224,7 +241,7 @@ class Round:
                 chips[seat] += hand.stake + net
                 self.net[seat] += net
                 events.append(HandSettled(seat, index, hand, outcome, net, chips[seat]))
-        if self._shoe.shuffle_if_due():
+        if self._shoe.end_round():
             events.append(Shuffled(False, full_shoe(rules.decks)))
 
     def _play_dealer(self) -> None:
@@ -237,7 +254,8 @@ class Round:
                     draw = draw or not is_blackjack(rules, hand)
         if not reveal:
             return
-        card = self._face_down.pop()
+        card = self._hole
+        self._shoe.hole = None
         dealer = self.dealer.plus(card)
         self.events.append(HoleRevealed(card, dealer))
         while draw and dealer_draws(rules, dealer):
@@ -253,13 +271,3 @@ class Round:
             self.net[seat] += net
             self.events.append(InsuranceSettled(seat, net, self._chips[seat]))
         self._insured.clear()
-
-
-def behind_the_scenes(round: Round) -> tuple[int, tuple[int, ...], list[Card]]:
-    """A settled round's shoe number, the shoe's counts before the deal, and every card dealt.
-
-    This gives hole cards away, so it is for records and scores, and never for a player.
-    """
-    if round.pending:
-        raise UpcardError("The round is still in play, so its cards are secret.")
-    return *round._origin, round._dealt

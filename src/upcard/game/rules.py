@@ -1,59 +1,79 @@
-"""The rules of a table: their keys, their limits and the presets."""
+"""The rules of a table, each described once, and the presets."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from contextlib import suppress
+from itertools import combinations
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct, structs
 
 from upcard.game.errors import RulesError, either, quote, suggest
+from upcard.game.rule import About, Rule, rules_of_class
 
 MOST_CHIPS = 10**12  # far below 2**53, so that chips stay exact in JavaScript and in statistics
 
-_RANGES = {
-    "decks": (1, 12),
-    "reshuffle_below": (0, 10_000),
-    "max_hands": (1, 4),
-    "seats": (1, 7),
-    "chips": (1, MOST_CHIPS),
-    "min_bet": (1, MOST_CHIPS),
-    "max_bet": (1, MOST_CHIPS),
-}
-_CHOICES = {
-    "shuffle": ("secure", "classic"),
-    "blackjack_pays": ("3:2", "6:5", "1:1", "none"),
-    "double_on": ("any", "9-11", "10-11"),
-    "surrender": ("none", "late"),
-}
+_CHIPS = range(1, MOST_CHIPS + 1)
+_MOST_FORCED_CHANGES = 3
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 class Rules(Struct, frozen=True, kw_only=True, cache_hash=True):
     """Everything that differs between tables. The defaults are the ``vegas`` preset."""
 
-    decks: int = 6
-    reshuffle_below: int = 78
-    shuffle: Literal["secure", "classic"] = "secure"
-    hit_soft_17: bool = False
-    dealer_peeks: bool = True
-    blackjack_pays: Literal["3:2", "6:5", "1:1", "none"] = "3:2"
-    double_on: Literal["any", "9-11", "10-11"] = "any"
-    double_after_split: bool = True
-    double_any_cards: bool = False
-    double_for_less: bool = False
-    max_hands: int = 4
-    split_aces: bool = True
-    resplit_aces: bool = False
-    hit_split_aces: bool = False
-    surrender: Literal["none", "late"] = "late"
-    insurance: bool = True
-    seats: int = 7
-    chips: int = 1000
-    min_bet: int = 10
-    max_bet: int | None = 500
+    decks: Annotated[
+        int, About("Decks in the shoe", within=range(1, 13), usual=(1, 2, 4, 6, 8))
+    ] = 6
+    reshuffle_below: Annotated[
+        int,
+        About(
+            "Shuffle once fewer cards are left",
+            within=range(10_001),
+            usual=(0, 5, 15, 40, 78, 1000),
+            affects_play=False,
+        ),
+    ] = 78
+    shuffle: Annotated[
+        Literal["secure", "classic"], About("How cards are shuffled", affects_play=False)
+    ] = "secure"
+    hit_soft_17: Annotated[
+        bool,
+        About(
+            "The dealer draws to soft 17",
+            says={False: "The dealer stands on soft 17.", True: "The dealer hits soft 17."},
+        ),
+    ] = False
+    dealer_peeks: Annotated[bool, About("A dealer blackjack ends a round at once")] = True
+    blackjack_pays: Annotated[Literal["3:2", "6:5", "1:1", "none"], About("Blackjack pays")] = "3:2"
+    double_on: Annotated[Literal["any", "9-11", "10-11"], About("Hard totals to double")] = "any"
+    double_after_split: Annotated[bool, About("A split hand may double")] = True
+    double_any_cards: Annotated[bool, About("Three or more cards may double")] = False
+    double_for_less: Annotated[bool, About("The player names the added stake")] = False
+    max_hands: Annotated[int, About("Hands after splitting", within=range(1, 5))] = 4
+    split_aces: Annotated[bool, About("Aces may be split")] = True
+    resplit_aces: Annotated[bool, About("Split aces may be split again")] = False
+    hit_split_aces: Annotated[bool, About("Split aces may draw more cards")] = False
+    surrender: Annotated[
+        Literal["none", "late"], About("Giving up half the bet", says={"late": "Late surrender."})
+    ] = "late"
+    insurance: Annotated[
+        bool, About("Offered under an ace", says={True: "Insurance pays 2:1."})
+    ] = True
+    seats: Annotated[int, About("Seats at the table", within=range(1, 8), affects_play=False)] = 7
+    chips: Annotated[
+        int,
+        About("Chips at the start", within=_CHIPS, usual=(1000, 25, 100_000), affects_play=False),
+    ] = 1000
+    min_bet: Annotated[
+        int, About("The least bet", within=_CHIPS, usual=(10, 1, 15), affects_play=False)
+    ] = 10
+    max_bet: Annotated[
+        int | None,
+        About("The greatest bet", within=_CHIPS, usual=(500, 15, None), affects_play=False),
+    ] = 500
 
     def __post_init__(self) -> None:
-        for key in KEYS:
-            _check_value(key, getattr(self, key))
+        for key, rule in RULES.items():
+            rule.check(getattr(self, key))
         _check_combination(self)
 
     @staticmethod
@@ -80,7 +100,28 @@ class Rules(Struct, frozen=True, kw_only=True, cache_hash=True):
         return structs.asdict(self)
 
 
-KEYS: tuple[str, ...] = Rules.__struct_fields__
+RULES: dict[str, Rule] = rules_of_class(Rules)
+KEYS = tuple(RULES)
+
+
+def fitted(rules: Rules, changes: Mapping[str, Any]) -> tuple[dict[str, Any], Rules]:
+    """Make some changes, and the fewest others that they force. Return them all, and the rules.
+
+    For instance, ``dealer_peeks=false`` on vegas forces ``surrender=none``.
+    """
+    further_steps = [
+        (key, value)
+        for key, rule in RULES.items()
+        if key not in changes and rule.about.affects_play
+        for value in rule.usual_values
+        if value != getattr(rules, key)
+    ]
+    for count in range(_MOST_FORCED_CHANGES + 1):
+        for further in combinations(further_steps, count):
+            settings = dict(changes) | dict(further)
+            with suppress(RulesError):
+                return settings, rules.replace(**settings)
+    return dict(changes), rules.replace(**changes)  # which raises, and says what is wrong
 
 
 def read_settings(settings: Mapping[str, object]) -> dict[str, Any]:
@@ -95,12 +136,13 @@ def read_settings(settings: Mapping[str, object]) -> dict[str, Any]:
 
 def _read_value(key: str, text: str) -> object:
     word = text.strip().strip("\"'").lower()
-    if key in _CHOICES:
-        return word
-    if key not in _RANGES:
+    rule = RULES[key]
+    if rule.is_switch:
         return _SWITCHES.get(word, text)
-    if key == "max_bet" and word in ("none", "null", ""):
+    if rule.takes_none and word in ("none", "null", ""):
         return None
+    if rule.choices:
+        return word
     try:
         return int(word)
     except ValueError:
@@ -111,24 +153,6 @@ def _check_key(key: str) -> None:
     if key not in KEYS:
         hint = suggest(key, KEYS) or f" The rules are: {', '.join(KEYS)}."
         raise RulesError(f"There is no rule {quote(key)}.{hint}")
-
-
-def _check_value(key: str, value: object) -> None:
-    if key in _RANGES:
-        low, high = _RANGES[key]
-        if (type(value) is int and low <= value <= high) or (key == "max_bet" and value is None):
-            return
-        wanted = f"a whole number from {low} to {high:,}" + ", or none" * (key == "max_bet")
-        hint = f" The nearest is {min(max(value, low), high):,}." if type(value) is int else ""
-    elif key in _CHOICES:
-        if value in _CHOICES[key]:
-            return
-        wanted, hint = either(_CHOICES[key]), suggest(quote(value).strip("'"), _CHOICES[key])
-    else:
-        if type(value) is bool:
-            return
-        wanted, hint = "true or false", suggest(quote(value).strip("'"), ("true", "false"))
-    raise RulesError(f"{key} must be {wanted}, not {quote(value)}.{hint}")
 
 
 def _check_combination(rules: Rules) -> None:

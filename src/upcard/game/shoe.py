@@ -20,10 +20,21 @@ class Shoe:
                 )
         self.rules = rules
         self.number = 0  #: counts the shuffles between rounds
+        self.hole: Card | None = None  #: the dealer's card, while it lies face down
         self._shuffle = SHUFFLERS[rules.shuffle](seed)
         self._cards = list(reversed(stack))  # the top card is last
         self._unstacked = 0  # how many cards lie under the stack
         self._start_afresh()
+
+    @property
+    def unseen(self) -> Counts:
+        """The cards that nobody has seen: those in the shoe, and hole cards never turned over."""
+        counts = self.counts.copy()
+        for card in self._discarded_face_down:
+            counts[card.value - 1] += 1
+        if self.hole:
+            counts[self.hole.value - 1] += 1
+        return tuple(counts)
 
     def draw(self) -> Card:
         card = self._cards.pop()
@@ -39,9 +50,12 @@ class Shoe:
             self.decks += 1
         self._load(discards, count_values(discards))
 
-    def shuffle_if_due(self) -> bool:
-        """Between rounds, start a new shoe if this one is low or has borrowed a deck."""
+    def end_round(self) -> bool:
+        """Start a new shoe if this one is low or has borrowed a deck, and say whether it did."""
         rules = self.rules
+        if self.hole:
+            self._discarded_face_down.append(self.hole)
+            self.hole = None
         due = self.left < (rules.reshuffle_below or 1) or self.decks != rules.decks
         if due:
             self._start_afresh()
@@ -54,6 +68,7 @@ class Shoe:
 
     def _load(self, cards: list[Card], counts: Counts) -> None:
         self.counts, self.left = list(counts), len(cards)
+        self._discarded_face_down: list[Card] = []
         self._arrange(cards)
 
     def _arrange(self, cards: list[Card]) -> None:
@@ -71,6 +86,7 @@ class ScriptedShoe(Shoe):
     def __init__(self, rules: Rules, cards: Sequence[Card], counts: Counts, number: int) -> None:
         self.rules, self.number, self.decks = rules, number, rules.decks
         self.counts, self.left = list(counts), sum(counts)
+        self.hole, self._discarded_face_down = None, []
         self._cards = list(reversed(cards))
 
     def draw(self) -> Card:

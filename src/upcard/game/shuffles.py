@@ -38,12 +38,15 @@ def seed_hash(seed: int) -> str:
     return sha256(str(seed).encode()).hexdigest()
 
 
-def secure(seed: int) -> Shuffler:
+class SecureShuffler:
     """Fisher-Yates over a SHAKE-256 stream keyed by the seed and the shuffle's number."""
-    shuffles = count()
 
-    def shuffle(cards: list[Card]) -> None:
-        key = f"upcard shuffle {seed} {next(shuffles)}"
+    def __init__(self, seed: int) -> None:
+        self._seed, self._shuffles = seed, 0
+
+    def __call__(self, cards: list[Card]) -> None:
+        key = f"upcard shuffle {self._seed} {self._shuffles}"
+        self._shuffles += 1
         words: Iterator[int] = chain.from_iterable(
             _BLOCK.unpack(shake_256(f"{key} {block}".encode()).digest(_BLOCK.size))
             for block in count()
@@ -54,21 +57,22 @@ def secure(seed: int) -> Shuffler:
             last, other = places - 1, word % places
             cards[last], cards[other] = cards[other], cards[last]
 
-    return shuffle
 
-
-def classic(seed: int) -> Shuffler:
+class ClassicShuffler:
     """The text-menu game's shuffle. Its 31 bits of state can be guessed from a few cards."""
-    state = seed
 
-    def shuffle(cards: list[Card]) -> None:
-        nonlocal state
+    def __init__(self, seed: int) -> None:
+        self._state = seed
+
+    def __call__(self, cards: list[Card]) -> None:
         for last in range(len(cards) - 1, 0, -1):
-            state = (1103515245 * state + 12345) % 2**31
-            other = state // 65536 % (last + 1)
+            self._state = (1103515245 * self._state + 12345) % 2**31
+            other = self._state // 65536 % (last + 1)
             cards[last], cards[other] = cards[other], cards[last]
 
-    return shuffle
 
-
-SHUFFLERS = {"secure": secure, "classic": classic}
+#: They are classes and not closures, so that a table can be copied and pickled with its shuffler.
+SHUFFLERS: dict[str, Callable[[int], Shuffler]] = {
+    "secure": SecureShuffler,
+    "classic": ClassicShuffler,
+}

@@ -1,9 +1,8 @@
 """A table: the chips, the limits and the shoe that last from round to round."""
 
 from collections.abc import Iterable, Mapping
-from itertools import count
 
-from upcard.game.cards import Card, parse_cards
+from upcard.game.cards import Card, Counts, parse_cards
 from upcard.game.errors import IllegalBet, UpcardError, quote
 from upcard.game.moves import check_bet
 from upcard.game.round import Round
@@ -30,12 +29,17 @@ class Table:
         cards = parse_cards(stack) if isinstance(stack, str) else tuple(stack)
         self._shoe = Shoe(rules, secret_seed() if seed is None else seed, cards)
         self._chips = [rules.chips] * rules.seats
-        self._ids = count(1)
+        self._ids = iter(range(1, 2**53))  # not itertools.count, which cannot be pickled
         self._round: Round | None = None
 
     @property
     def cards_left(self) -> int:
         return self._shoe.left
+
+    @property
+    def unseen(self) -> Counts:
+        """How many aces, 2s to 9s and tens nobody at the table has seen since the shuffle."""
+        return self._shoe.unseen
 
     def chips(self, seat: int = 0) -> int:
         """What a seat holds, not counting its stakes in an open round."""

@@ -1,4 +1,7 @@
-"""The cards that nobody at the table has seen, worked out from public events alone."""
+"""The cards that nobody at the table has seen, worked out from public events alone.
+
+Whoever holds the table asks it for ``Table.unseen``. This is for whoever has only the events.
+"""
 
 from collections.abc import Iterable
 

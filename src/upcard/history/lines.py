@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from upcard.files import encoding_of, reason
 from upcard.game.errors import HistoryError
 from upcard.game.record import RoundRecord
+from upcard.support.files import encoding_of, reason
 
 VERSION = 1
 LONGEST_LINE = 65_536  # characters; a full table's round takes under 4,000

@@ -11,7 +11,7 @@ from upcard.game.cards import Card, Counts, count_values, full_shoe
 from upcard.game.errors import HistoryError, UpcardError, quote
 from upcard.game.events import Shuffled
 from upcard.game.record import RoundRecord, replay
-from upcard.game.round import Round, behind_the_scenes
+from upcard.game.round import Round
 from upcard.game.rules import Rules
 from upcard.game.shuffles import derive_seed, seed_hash
 from upcard.game.table import Table
@@ -90,7 +90,7 @@ class _Followed:
         return deal_again(self.table, recorded)
 
     def _follow_shoe(self, round: Round) -> None:
-        dealt = behind_the_scenes(round)[2]
+        dealt = round.record.cards
         shuffles = [event.mid_round for event in round.events if type(event) is Shuffled]
         if True in shuffles:  # the discards came back, so only this round's cards are gone
             self.dealt, self.left = Counter(dealt), self.full

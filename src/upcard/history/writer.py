@@ -8,12 +8,12 @@ from typing import Self
 
 import msgspec
 
-from upcard.files import encoding_of, reason
 from upcard.game.errors import HistoryError
 from upcard.game.record import RoundRecord, record
 from upcard.game.round import Round
 from upcard.game.rules import Rules
 from upcard.history.lines import VERSION, Header, SeedShown, check_is_history
+from upcard.support.files import encoding_of, reason
 
 _encode = msgspec.json.Encoder().encode_lines
 

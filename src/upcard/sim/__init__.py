@@ -4,8 +4,8 @@ Amounts are the player's, in minimum bets. NumPy and Numba are imported only whe
 """
 
 from upcard.sim.result import CountResult, Result
-from upcard.sim.sheets import read_chart
 from upcard.sim.simulation import simulate
-from upcard.sim.system import Deviation, System
+from upcard.strategy.spreadsheets import read_chart
+from upcard.strategy.system import Deviation, System
 
 __all__ = ["CountResult", "Deviation", "Result", "System", "read_chart", "simulate"]

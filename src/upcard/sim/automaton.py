@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from upcard.game.cards import Card, card_of
 from upcard.game.errors import UpcardError
 from upcard.game.hands import Hand
+from upcard.game.modelled import BOTH, Modelled
 from upcard.game.moves import (
     DOUBLE,
     HIT,
@@ -33,8 +34,26 @@ from upcard.game.moves import (
 from upcard.game.payouts import INSURANCE_PAYS, is_blackjack, outcome_of, winnings
 from upcard.game.rules import Rules
 from upcard.sim import kernel
-from upcard.sim.system import System
-from upcard.solver.strategy import Chart, Situation
+from upcard.strategy.chart import Chart, Situation
+from upcard.strategy.system import System
+
+MODELLED = Modelled(
+    "The simulator",
+    decks=range(1, 13),
+    hit_soft_17=BOTH,
+    dealer_peeks=BOTH,
+    blackjack_pays=("3:2", "6:5", "1:1", "none"),
+    double_on=("any", "9-11", "10-11"),
+    double_after_split=BOTH,
+    double_any_cards=BOTH,
+    double_for_less=BOTH,
+    max_hands=range(1, kernel.MOST_HANDS + 1),
+    split_aces=BOTH,
+    resplit_aces=BOTH,
+    hit_split_aces=BOTH,
+    surrender=("none", "late"),
+    insurance=BOTH,
+)
 
 _NO_CARDS = Hand()
 _CARDS = tuple(map(card_of, range(1, 11)))
@@ -74,6 +93,7 @@ Step = Waiting | _Junction | int
 
 
 def build(rules: Rules, chart: Chart, system: System) -> kernel.Automaton:
+    MODELLED.check(rules)
     rounds = _Rounds(rules, chart, system)
     queue: list[Waiting] = [(rounds.first_card,), (rounds.idle,)]  # START and IDLE
     states = {state: number for number, state in enumerate(queue)}

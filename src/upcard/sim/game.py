@@ -12,9 +12,9 @@ from upcard.game.cards import DECK, full_shoe
 from upcard.game.rules import Rules
 from upcard.sim import kernel
 from upcard.sim.automaton import build
-from upcard.sim.system import System
 from upcard.sim.totals import Totals
-from upcard.solver.strategy import Chart
+from upcard.strategy.chart import Chart
+from upcard.strategy.system import System
 
 _WIDEST_COUNT = 8  # true counts beyond this share a row, unless the ramp tells them apart
 _FEWEST_CARDS, _MOST_CARDS = 4, 128  # in a round

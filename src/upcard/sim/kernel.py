@@ -17,7 +17,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import float32, int16, int32, uint16, uint32, uint64
 from numpy.typing import NDArray
 
-from upcard.solver.compiled import compiled
+from upcard.support.compiled import compiled
 
 LANES = 512
 STREAMS = 16  #: of random numbers
@@ -48,7 +48,8 @@ EDGE, ROUNDS, ROUND_CARDS, JUST_OVER, JUST_WON, JUST_SHOWN, LANE_SLOTS = range(0
 COUNT, OPENING, TRUE, HOLE, COUNT_SLOTS = range(0, 5 * LANES, LANES)
 # The columns of ``splits``.
 SPLITS, NEXT_HAND, LIVE, FINISHED, KINDS = range(5)
-SPLIT_SLOTS = KINDS + 4
+MOST_HANDS = 4  #: that a seat can hold after splitting
+SPLIT_SLOTS = KINDS + MOST_HANDS
 
 int64 = cast(Callable[[Any], int], np.int64)  # what an ``int`` is, once compiled
 

@@ -14,7 +14,7 @@ from upcard.game.events import Decision
 from upcard.game.moves import DOUBLE, Move, double_limits
 from upcard.game.rules import Rules
 from upcard.skill.reasons import DOING, against_the_chart, for_the_most, reason, rival
-from upcard.solver.strategy import Chart, Situation
+from upcard.strategy.chart import Chart, Situation
 
 _EQUAL = 1e-9  # bets; moves closer than this differ only by rounding
 

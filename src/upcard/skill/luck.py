@@ -25,7 +25,7 @@ from upcard.game.events import (
 from upcard.game.hands import Hand
 from upcard.game.moves import DOUBLE, INSURE, SPLIT, peeks_for
 from upcard.game.payouts import INSURANCE_PAYS
-from upcard.game.round import Round, behind_the_scenes
+from upcard.game.round import Round
 from upcard.game.rules import Rules
 from upcard.skill.positions import RICHNESS, Row, positions
 
@@ -59,7 +59,7 @@ def luck_of_shoe(round: Round) -> float:
     A round of small cards leaves a rich shoe, which is luck too. The mean of the cards left is as
     likely to rise as to fall with each one dealt, so this has mean zero wherever the round stops.
     """
-    _, counts, dealt = behind_the_scenes(round)
+    counts, dealt = round.record.left, round.record.cards
     left = sum(counts)
     rounds_ahead = (left - round.rules.reshuffle_below) / (_CARDS_A_HAND * (len(round.bets) + 1))
     if rounds_ahead <= 0.5:
@@ -86,7 +86,7 @@ class _Reckoning:
         self.luck = dict.fromkeys(round.bets, 0.0)
         self.insured: dict[int, int] = {}
         self.ruled_out = 0  # the value that a peek has shown the hole card not to be
-        self._load(behind_the_scenes(round)[1])
+        self._load(round.record.left)
 
     def run(self) -> dict[int, float]:
         worth, luck = self.worth, self.luck
@@ -143,7 +143,7 @@ class _Reckoning:
         """An empty shoe gives away a face-down card: it is the one left over."""
         counts = list(unseen)
         if face_down:
-            hole = behind_the_scenes(self.round)[2][2 * len(self.round.bets) + 1]
+            hole = self.round.record.cards[2 * len(self.round.bets) + 1]
             counts[hole.value - 1] -= 1
         self._load(counts)
         self.ruled_out = 0

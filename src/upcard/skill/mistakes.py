@@ -10,8 +10,8 @@ from upcard.game.moves import DOUBLE, SPLIT, Move
 from upcard.game.round import Round
 from upcard.game.unseen import Unseen
 from upcard.skill.coach import Coach, situation_of
-from upcard.solver.strategy import Chart, Situation
-from upcard.text import counted, percent
+from upcard.strategy.chart import Chart, Situation
+from upcard.support.text import counted, percent
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -11,6 +11,7 @@ from operator import mul
 
 from upcard.game.cards import card_of, full_shoe
 from upcard.game.hands import Hand
+from upcard.game.modelled import BOTH, Modelled
 from upcard.game.moves import DOUBLE, HIT, SPLIT, STAND, dealer_draws, legal_moves, peeks_for
 from upcard.game.payouts import Outcome, is_blackjack, odds, outcome_of, winnings
 from upcard.game.rules import Rules
@@ -24,6 +25,24 @@ RICHNESS: Row = (0.29, -0.22, -0.26, -0.35, -0.45, -0.24, -0.12, 0.03, 0.13, 0.2
 
 _CARDS = [card_of(value) for value in range(1, 11)]
 _DECK = full_shoe(1)
+
+MODELLED = Modelled(
+    "The luck adjustment",
+    decks=range(1, 13),
+    hit_soft_17=BOTH,
+    dealer_peeks=BOTH,
+    blackjack_pays=("3:2", "6:5", "1:1", "none"),
+    double_on=("any", "9-11", "10-11"),
+    double_after_split=BOTH,
+    double_any_cards=BOTH,
+    double_for_less=BOTH,
+    max_hands=range(1, 5),
+    split_aces=BOTH,
+    resplit_aces=BOTH,
+    hit_split_aces=BOTH,
+    surrender=("none", "late"),
+    insurance=BOTH,
+)
 
 
 class Positions:
@@ -149,4 +168,5 @@ def _mean(row: Row, ruled_out: int = 0) -> float:
 
 @lru_cache(maxsize=32)
 def positions(rules: Rules) -> Positions:
+    MODELLED.check(rules)
     return Positions(rules)

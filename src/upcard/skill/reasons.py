@@ -8,8 +8,8 @@ from upcard.game.events import Decision
 from upcard.game.hands import Hand
 from upcard.game.moves import DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, Move
 from upcard.game.payouts import INSURANCE_PAYS
-from upcard.solver.strategy import Chart, value_name
-from upcard.text import percent
+from upcard.strategy.chart import Chart, value_name
+from upcard.support.text import percent
 
 Values = dict[Move, float]
 

@@ -9,12 +9,12 @@ from msgspec import Struct
 from upcard import solver
 from upcard.game.rules import Rules
 from upcard.history.reader import Replayed
-from upcard.rulesfile import preset_name, rules_name
 from upcard.skill.luck import luck
 from upcard.skill.mistakes import Mistakes
 from upcard.skill.score import Score
 from upcard.skill.standings import decimals, rank, standings_table, with_margin
-from upcard.text import counted, percent, printable, signed
+from upcard.support.rules_file import preset_name, rules_name
+from upcard.support.text import counted, percent, printable, signed
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

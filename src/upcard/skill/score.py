@@ -8,8 +8,8 @@ from math import expm1, sqrt
 
 from msgspec import Struct, field, structs
 
-from upcard.game.round import Round, behind_the_scenes
-from upcard.skill.habits import Habits
+from upcard.game.round import Round
+from upcard.skill.deal_baseline import DealBaseline
 from upcard.skill.luck import luck_of_hands, luck_of_shoe
 
 _OPEN_SHOES = 8  # a player's rounds may come from this many tables by turns
@@ -91,7 +91,7 @@ class Score(Struct):
     raw_sums: _Sums = field(default_factory=_Sums)
     adjusted_sums: _Sums = field(default_factory=_Sums)
     table: str = ""
-    habits: Habits | None = None
+    habits: DealBaseline | None = None
 
     def add(self, shoe: Hashable, net: int, luck: float, bet: int = 0) -> None:
         """Count one round. Rounds dealt from the same shoe must give the same ``shoe``."""
@@ -118,12 +118,12 @@ class Score(Struct):
         at each ``table``, so that tables score the same one after another as they do in parallel.
         """
         if self.habits is None or table != self.table:
-            self.table, self.habits = table, Habits()
+            self.table, self.habits = table, DealBaseline()
         net, bet = round.net[seat], round.bets[seat]
         ahead = bet * luck_of_shoe(round)
         luck = luck_of_hands(round)[seat] + ahead if luck is None else luck
         luck += self.habits.reckon(round, seat, net - (luck - ahead))
-        self.add(f"{table} {behind_the_scenes(round)[0]}", net, luck, bet)
+        self.add(f"{table} {round.record.shoe}", net, luck, bet)
 
     def merge(self, other: "Score") -> None:
         """Take in a score that was made on other shoes, whatever they were called."""

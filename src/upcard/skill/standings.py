@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from upcard.skill.score import Estimate, Score
-from upcard.text import counted, percent, printable, signed, spreadsheet_text
+from upcard.support.text import counted, percent, printable, signed, spreadsheet_text
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -13,7 +13,7 @@ from upcard.game.hands import Hand
 from upcard.game.moves import Move
 from upcard.game.rules import Rules
 from upcard.solver.questions import Advice, Cards, check_decision, read_question, read_shoe
-from upcard.solver.strategy import Chart, solved_charts
+from upcard.strategy.chart import Chart, solved_charts
 
 __all__ = ["Advice", "Chart", "advise", "chart", "exact_values", "expected_value"]
 

@@ -19,8 +19,8 @@ from upcard.game.moves import (
 from upcard.game.rules import Rules
 from upcard.solver.questions import Advice, put_back, take_out
 from upcard.solver.solution import Solution, too_few_cards
-from upcard.solver.strategy import CODES, ROWS, UPCARDS, Chart, Situation, Workings, value_name
 from upcard.solver.transitions import CARDS
+from upcard.strategy.chart import CODES, ROWS, UPCARDS, Chart, Situation, Workings, value_name
 
 _DEALS = [Hand.of(cards) for cards in combinations_with_replacement(CARDS, 2)]
 

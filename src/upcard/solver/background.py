@@ -14,7 +14,7 @@ from concurrent.futures import Future
 from upcard.game.errors import UpcardError
 from upcard.game.rules import Rules
 from upcard.solver import chart
-from upcard.solver.strategy import Chart, solved_charts
+from upcard.strategy.chart import Chart, solved_charts
 
 _under_way: dict[Rules, Future[Chart]] = {}
 

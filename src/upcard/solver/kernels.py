@@ -7,8 +7,8 @@ changing any sum, and no draw needs a correction for what the peek gave away.
 
 import numpy as np
 
-from upcard.solver.compiled import compiled
 from upcard.solver.transitions import Flags, Floats, Ints
+from upcard.support.compiled import compiled
 
 STANDS, HITS, DOUBLES = range(3)  #: the columns of a table of plays
 OVER_21 = -1  #: the last of the endings

@@ -19,7 +19,7 @@ from upcard.game.rules import Rules
 from upcard.solver import kernels
 from upcard.solver.graphs import ENDINGS, dealer_graph, node_of, player_graph, unsplit_states
 from upcard.solver.kernels import HITS, STANDS
-from upcard.solver.shortage import can_run_out
+from upcard.solver.running_out import can_run_out
 from upcard.solver.splits import split_terms
 from upcard.solver.transitions import (
     BITS,

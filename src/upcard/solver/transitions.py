@@ -15,11 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.game.cards import card_of
-from upcard.game.errors import RulesError
 from upcard.game.hands import Hand
+from upcard.game.modelled import BOTH, Modelled
 from upcard.game.moves import Move, dealer_draws, legal_moves, offers_insurance, peeks_for
 from upcard.game.payouts import Outcome, odds, outcome_of
-from upcard.game.rules import KEYS, Rules
+from upcard.game.rules import Rules
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -40,13 +40,23 @@ BITS = {move: 1 << place for place, move in enumerate(Move)}
 
 CARDS = tuple(card_of(value) for value in range(1, 11))
 
-# A rule that is added to the engine is refused until someone has checked that the arrays carry it.
-_MODELLED = {
-    *("decks", "hit_soft_17", "dealer_peeks", "blackjack_pays", "surrender", "insurance"),
-    *("double_on", "double_after_split", "double_any_cards", "double_for_less"),
-    *("max_hands", "split_aces", "resplit_aces", "hit_split_aces"),
-    *("reshuffle_below", "shuffle", "seats", "chips", "min_bet", "max_bet"),
-}
+MODELLED = Modelled(
+    "The solver",
+    decks=range(1, 13),
+    hit_soft_17=BOTH,
+    dealer_peeks=BOTH,
+    blackjack_pays=("3:2", "6:5", "1:1", "none"),
+    double_on=("any", "9-11", "10-11"),
+    double_after_split=BOTH,
+    double_any_cards=BOTH,
+    double_for_less=BOTH,
+    max_hands=range(1, 5),
+    split_aces=BOTH,
+    resplit_aces=BOTH,
+    hit_split_aces=BOTH,
+    surrender=("none", "late"),
+    insurance=BOTH,
+)
 
 
 class Transitions(NamedTuple):
@@ -117,9 +127,7 @@ def states_after() -> Ints:
 @lru_cache(maxsize=64)
 def transitions(rules: Rules) -> Transitions:
     """The arrays for these rules. They are shared: do not write to them."""
-    for key in KEYS:
-        if key not in _MODELLED:
-            raise RulesError(f"The solver and the simulator do not model the rule {key}.")
+    MODELLED.check(rules)
 
     def paid(outcome: Outcome) -> float:
         wins, per = odds(rules, outcome)

@@ -18,9 +18,9 @@ from upcard.game.moves import HIT, STAND, Move
 from upcard.game.rules import Rules
 from upcard.skill.coach import Coach, Hint, Verdict
 from upcard.solver.background import chart_in_background
-from upcard.solver.strategy import Chart
+from upcard.strategy.chart import Chart
+from upcard.support.text import counted, percent
 from upcard.terminal.progress import Progress
-from upcard.text import counted, percent
 
 
 class Question(NamedTuple):

@@ -1,6 +1,6 @@
 """The one person at a terminal table, whatever its style."""
 
-from upcard.text import counted, signed
+from upcard.support.text import counted, signed
 
 SEAT = 0
 NAMES = {SEAT: "You"}  #: for a history

@@ -15,13 +15,13 @@ from typing import Any, Self, TypeVar
 
 from msgspec import Struct
 
-from upcard.database import StoreError, connect, explained
-from upcard.files import data_folder
 from upcard.game.errors import RulesError, UpcardError
 from upcard.game.moves import Move, is_broke
 from upcard.game.rules import Rules
-from upcard.rulesfile import rules_key
-from upcard.solver.strategy import Situation
+from upcard.strategy.chart import Situation
+from upcard.support.database import StoreError, connect, explained
+from upcard.support.files import data_folder
+from upcard.support.rules_file import rules_key
 
 T = TypeVar("T")
 

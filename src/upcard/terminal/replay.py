@@ -7,8 +7,8 @@ from upcard.game.cards import write_cards
 from upcard.game.events import HandSettled, InsuranceSettled, Shuffled
 from upcard.game.hands import Hand
 from upcard.history.reader import Fault, Replayed
+from upcard.support.text import counted, printable, signed
 from upcard.terminal.talk import Talk, colour_of_net
-from upcard.text import counted, printable, signed
 
 _LONGEST_NAME = 24
 

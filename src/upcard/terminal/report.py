@@ -8,15 +8,15 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from upcard.database import StoreError
 from upcard.game.rules import Rules
-from upcard.rulesfile import rules_name
+from upcard.report.chart_table import chart_grid
 from upcard.skill.score import Score
-from upcard.solver.drawing import HEADINGS, chart_grid
-from upcard.solver.strategy import Chart, Situation
+from upcard.strategy.chart import HEADINGS, Chart, Situation
+from upcard.support.database import StoreError
+from upcard.support.rules_file import rules_name
+from upcard.support.text import counted, percent, signed
 from upcard.terminal.progress import MASTERED, Bankroll, Habit, Progress, Record, Stretch
 from upcard.terminal.talk import can_write
-from upcard.text import counted, percent, signed
 
 _BAR = 40  # columns for 100%
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from upcard.game.cards import Counts, full_shoe
 from upcard.game.rules import Rules
-from upcard.sim.counting import running_count
-from upcard.text import counted
+from upcard.strategy.counting import running_count
+from upcard.support.text import counted
 
 HI_LO_IN_WORDS = "2 to 6 are +1, tens and aces -1"
 

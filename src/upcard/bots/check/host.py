@@ -14,10 +14,10 @@ from typing import NoReturn
 from msgspec.json import decode
 
 from upcard.bots.loader import BuiltIn, Command, Script, find_bot, loaded
-from upcard.bots.processes import take_standard_streams
 from upcard.bots.speaker import REQUESTS, ask, bot_line, open_envelope, reply, rules_of
-from upcard.bots.trouble import Stopped, crash, hang, printing, silent_for, time_to_start
+from upcard.bots.tracebacks import Stopped, crash, hang, printing, silent_for, time_to_start
 from upcard.protocol.messages import Welcome
+from upcard.support.processes import take_standard_streams
 
 
 def _serve(source: BuiltIn | Script) -> None:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from upcard.bots.check.situations import SITUATIONS, Situation, Skipped, insurance
 from upcard.bots.check.subject import Silent, Subject, Wrong, whole
 from upcard.bots.loader import Command, Source
-from upcard.bots.trouble import Show, Stopped
+from upcard.bots.tracebacks import Show, Stopped
 from upcard.game.rules import Rules
 
 _MOST_SILENCES = 2  # each takes a whole timeout

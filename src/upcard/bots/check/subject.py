@@ -8,9 +8,8 @@ from threading import Timer
 from upcard.bots.answers import in_python
 from upcard.bots.loader import BuiltIn, Command, Source
 from upcard.bots.match.players import ProgramPlayer
-from upcard.bots.processes import python_running
 from upcard.bots.program import Program
-from upcard.bots.trouble import Show, Stopped, silent_for, time_to_start
+from upcard.bots.tracebacks import Show, Stopped, silent_for, time_to_start
 from upcard.game.cards import SUITS, full_shoe, write_cards
 from upcard.game.errors import IllegalBet, IllegalMove
 from upcard.game.moves import DECLINE, Move, most_at_stake
@@ -19,7 +18,8 @@ from upcard.game.table import Table
 from upcard.game.unseen import Unseen
 from upcard.protocol.answers import ANSWERS, Data, read_bet, read_move
 from upcard.protocol.messages import ShoeShuffled
-from upcard.text import counted
+from upcard.support.processes import python_running
+from upcard.support.text import counted
 
 
 class Wrong(Exception):

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from upcard.bots.answers import in_python
 from upcard.bots.loader import Command, Source
 from upcard.bots.match.players import Player
-from upcard.bots.trouble import Stopped
+from upcard.bots.tracebacks import Stopped
 from upcard.game.errors import IllegalBet, IllegalMove
 from upcard.game.moves import most_at_stake
 from upcard.game.record import RoundRecord, record
@@ -21,7 +21,7 @@ from upcard.protocol.answers import read_bet, read_move
 from upcard.protocol.messages import Refused, ToppedUp
 from upcard.skill.mistakes import Mistakes
 from upcard.skill.score import Score
-from upcard.solver.strategy import Chart
+from upcard.strategy.chart import Chart
 
 #: Changing this changes the cards that a seed deals.
 CHUNK_ROUNDS = 10_000

@@ -10,7 +10,7 @@ from upcard.bots.answers import action_data, bet_data, insurance_data
 from upcard.bots.api import Betting, Bot, turn_of
 from upcard.bots.loader import Command, Source, loaded
 from upcard.bots.program import Program
-from upcard.bots.trouble import Show
+from upcard.bots.tracebacks import Show
 from upcard.game.cards import Counts
 from upcard.game.events import Decision, Event
 from upcard.game.moves import bet_limits

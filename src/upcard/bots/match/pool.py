@@ -15,9 +15,9 @@ from typing import IO
 
 from upcard.bots.loader import BuiltIn
 from upcard.bots.match.chunk import Chunk, Pulse, Tally
-from upcard.bots.processes import OWN_GROUP, end_group, how_it_ended, python_running
-from upcard.bots.trouble import dumped, silent_for
-from upcard.sim.cluster import run_on_cluster
+from upcard.bots.tracebacks import dumped, silent_for
+from upcard.support.cluster import run_on_cluster
+from upcard.support.processes import OWN_GROUP, end_group, how_it_ended, python_running
 
 Advance = Callable[[int], None]
 

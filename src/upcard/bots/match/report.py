@@ -9,9 +9,9 @@ from rich.text import Text
 
 from upcard.bots.match.chunk import Tally
 from upcard.bots.match.run import Match
-from upcard.rulesfile import rules_name
 from upcard.skill.standings import standings_json, standings_table
-from upcard.text import counted, printable
+from upcard.support.rules_file import rules_name
+from upcard.support.text import counted, printable
 
 _REFUSED = {
     "invalid_bet": ("illegal bet", "the round was sat out"),

@@ -13,11 +13,11 @@ from upcard.game.rules import Rules
 from upcard.game.shuffles import seed_hash
 from upcard.history.lines import read_lines
 from upcard.history.writer import HistoryWriter
-from upcard.sim.cluster import cores
 from upcard.skill.mistakes import Mistakes
 from upcard.skill.standings import Standing, rank
-from upcard.solver.strategy import Chart
-from upcard.text import counted
+from upcard.strategy.chart import Chart
+from upcard.support.cluster import cores
+from upcard.support.text import counted
 
 
 class Match:

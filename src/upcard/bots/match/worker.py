@@ -17,11 +17,11 @@ from typing import NoReturn
 from upcard.bots.loader import Command
 from upcard.bots.match.chunk import Chunk, Pulse, Sitting
 from upcard.bots.match.players import seated
-from upcard.bots.processes import end_group, take_standard_streams
-from upcard.bots.trouble import crash, hang, printing, silent_for, time_to_start
+from upcard.bots.tracebacks import crash, hang, printing, silent_for, time_to_start
 from upcard.game.shuffles import derive_seed
 from upcard.skill import luck
-from upcard.solver.strategy import solved_charts
+from upcard.strategy.chart import solved_charts
+from upcard.support.processes import end_group, take_standard_streams
 
 _TICK = 0.1  # seconds
 

@@ -13,16 +13,16 @@ from msgspec.json import Decoder, decode
 
 from upcard.bots.answers import in_python
 from upcard.bots.loader import Source
+from upcard.bots.remote.adapters import PythonSide, Repeats, Side, started
 from upcard.bots.remote.connection import Connection
-from upcard.bots.remote.sides import PythonSide, Repeats, Side, started
 from upcard.bots.remote.tokens import Keeper
 from upcard.bots.speaker import REQUESTS, bot_line, open_envelope, rules_of
-from upcard.bots.trouble import Show, Stopped, tidy
-from upcard.files import reason
+from upcard.bots.tracebacks import Show, Stopped, tidy
 from upcard.game.errors import UpcardError, quote
 from upcard.game.rules import Rules
 from upcard.protocol.messages import ContestOver, ContestStarted, Kicked, Refused, Welcome
-from upcard.text import counted, signed
+from upcard.support.files import reason
+from upcard.support.text import counted, signed
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.25, 4.0  # seconds between attempts
 _REPORT_EVERY = 10  # seconds

@@ -13,9 +13,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from upcard.bots.trouble import Show
-from upcard.files import data_folder, reason, write_whole
+from upcard.bots.tracebacks import Show
 from upcard.game.errors import UpcardError
+from upcard.support.files import data_folder, reason, write_whole
 
 VERSION = 1
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack, suppress
 from random import Random
 
 from upcard.game.rules import Rules
-from upcard.solver.strategy import Kind
+from upcard.strategy.chart import Kind
 from upcard.terminal.drills.counting import BetDrill, RunningCountDrill, TrueCountDrill
 from upcard.terminal.drills.quiz import Drill, Quiz
 from upcard.terminal.drills.strategy import StrategyDrill

@@ -5,12 +5,12 @@ from random import Random
 
 from upcard.game.cards import DECK, Card, Counts, count_values
 from upcard.game.rules import Rules
-from upcard.sim.counting import HI_LO, RAMP, running_count, true_count
-from upcard.sim.system import System
+from upcard.strategy.counting import HI_LO, RAMP, running_count, true_count
+from upcard.strategy.system import System
+from upcard.support.text import counted, signed
 from upcard.terminal.drills.quiz import Drill, Quiz
-from upcard.terminal.pictures import draw_cards, name_cards
 from upcard.terminal.talk import leave, whole_number
-from upcard.text import counted, signed
+from upcard.terminal.text_cards import draw_cards, name_cards
 
 _FEWEST_CARDS, _MOST_CARDS = 3, 8  # at a time: eight fill 80 columns
 _WORTH_RAISING = 2 / 3  # of the bets asked for; in a real shoe, most are the minimum

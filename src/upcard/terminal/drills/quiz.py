@@ -6,8 +6,8 @@ from random import Random
 from time import monotonic
 
 from upcard.game.rules import Rules
+from upcard.support.text import percent
 from upcard.terminal.talk import Talk
-from upcard.text import percent
 
 _WORTH_A_CHEER = 5  # right answers in a row
 

@@ -5,20 +5,20 @@ from random import Random
 
 from upcard import solver
 from upcard.game.cards import full_shoe
+from upcard.game.description import rules_of_play
 from upcard.game.errors import UpcardError
 from upcard.game.events import Decision
 from upcard.game.hands import Hand
 from upcard.game.moves import STAND, legal_moves, most_at_stake
 from upcard.game.rules import Rules
 from upcard.skill.coach import Coach, Verdict
-from upcard.solver.strategy import Kind, Situation
+from upcard.strategy.chart import Kind, Situation
+from upcard.support.text import printable
 from upcard.terminal.drills.quiz import Drill, Quiz
 from upcard.terminal.drills.syllabus import Syllabus
-from upcard.terminal.house_rules import rules_of_play
-from upcard.terminal.pictures import draw_cards, name_cards
 from upcard.terminal.progress import MASTERED, Progress
 from upcard.terminal.talk import leave
-from upcard.text import printable
+from upcard.terminal.text_cards import draw_cards, name_cards
 
 _BET = 100  # so that a cost in chips reads as a percentage of any bet
 _TO_WORK_ON = 3

@@ -9,7 +9,7 @@ from upcard.game.cards import DECK, Card, card_of
 from upcard.game.hands import Hand
 from upcard.game.moves import HIT, STAND, legal_moves
 from upcard.game.rules import Rules
-from upcard.solver.strategy import UPCARDS, Chart, Kind, Situation
+from upcard.strategy.chart import UPCARDS, Chart, Kind, Situation
 from upcard.terminal.progress import Record
 
 _REVISION = 1 / 2  # of the questions go back to mistakes, while any is not yet mastered

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
+from upcard.game.description import bet_range
 from upcard.game.errors import IllegalBet, IllegalMove, either
 from upcard.game.events import Decision, Event
 from upcard.game.moves import (
@@ -15,15 +16,14 @@ from upcard.game.moves import (
     insurance_cost,
     is_broke,
 )
-from upcard.sim.counting import running_count, true_count
 from upcard.skill.coach import Hint
+from upcard.strategy.counting import running_count, true_count
+from upcard.support.text import counted, signed
 from upcard.terminal.coaching import Coaching, Question
 from upcard.terminal.full.amount import Amount, opening_bet
 from upcard.terminal.full.scene import Scene
 from upcard.terminal.full.sitting import Sitting
-from upcard.terminal.house_rules import bet_range
 from upcard.terminal.spot_checks import HI_LO_IN_WORDS, SpotChecks
-from upcard.text import counted, signed
 
 Count = Literal["off", "show", "ask"]
 Tone = Literal["plain", "right", "wrong", "hint", "warning"]

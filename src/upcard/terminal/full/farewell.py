@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.text import Text
 
 from upcard.game.round import Round
+from upcard.support.text import printable, signed
 from upcard.terminal.full.controls import Controls
 from upcard.terminal.player import SEAT, parting_words
 from upcard.terminal.report import habits_table, luck_and_skill
-from upcard.text import printable, signed
 
 _PATIENCE = 5  # seconds; enough to solve a chart, though not always to compile the solver
 

@@ -7,7 +7,8 @@ from upcard.game.cards import full_shoe
 from upcard.game.moves import bet_limits, is_broke
 from upcard.game.payouts import INSURANCE_PAYS, Outcome
 from upcard.game.rules import Rules
-from upcard.sim.counting import running_count, true_count
+from upcard.strategy.counting import running_count, true_count
+from upcard.support.text import counted, signed
 from upcard.terminal.full import art, chips
 from upcard.terminal.full.canvas import Canvas
 from upcard.terminal.full.hands import draw_round
@@ -29,7 +30,6 @@ from upcard.terminal.full.palette import (
 )
 from upcard.terminal.full.plan import Plan, plan_for
 from upcard.terminal.full.scene import Scene
-from upcard.text import counted, signed
 
 _HEADLINES = {
     Outcome.BLACKJACK: "BLACKJACK",

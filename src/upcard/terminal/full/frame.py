@@ -2,12 +2,12 @@
 
 from textwrap import wrap
 
-from upcard.rulesfile import preset_name
+from upcard.support.rules_file import preset_name
+from upcard.support.text import counted, printable
 from upcard.terminal.full.canvas import Canvas, Span, length
 from upcard.terminal.full.controls import Controls, Remark
 from upcard.terminal.full.felt import draw_felt
 from upcard.terminal.full.palette import BAD, BLACK, GOLD, GOOD, PANEL, QUIET, ROOM, TEXT
-from upcard.text import counted, printable
 
 SMALLEST = 64, 20
 

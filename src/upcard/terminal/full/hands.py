@@ -4,6 +4,7 @@ from upcard.game.cards import Card
 from upcard.game.hands import Hand
 from upcard.game.payouts import Outcome, is_blackjack
 from upcard.game.rules import Rules
+from upcard.support.text import signed
 from upcard.terminal.full import cards, chips
 from upcard.terminal.full.canvas import Canvas, Span, length
 from upcard.terminal.full.palette import (
@@ -17,7 +18,6 @@ from upcard.terminal.full.palette import (
 )
 from upcard.terminal.full.plan import Plan
 from upcard.terminal.full.scene import DEALER, Scene
-from upcard.text import signed
 
 _LABEL = 14  # columns that a split hand's label needs
 

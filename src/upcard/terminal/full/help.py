@@ -12,13 +12,13 @@ from textual.containers import Container, Horizontal, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Label, Static
 
-from upcard.solver.drawing import chart_table, code_style, legend
-from upcard.solver.strategy import Chart, Situation
+from upcard.game.description import house_rules
+from upcard.report.chart_table import chart_table, code_style, legend
+from upcard.strategy.chart import Chart, Situation
+from upcard.support.text import printable
 from upcard.terminal.full.controls import HINT_KEY, Controls
 from upcard.terminal.full.palette import BAD, GOLD, PANEL, QUIET, ROOM, TEXT
-from upcard.terminal.house_rules import house_rules
 from upcard.terminal.report import mastery_chart
-from upcard.text import printable
 
 _GAME = (
     "Finish nearer to 21 than the dealer, without going over. Pictures count 10. An ace counts"

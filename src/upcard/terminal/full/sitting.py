@@ -6,7 +6,7 @@ from pathlib import Path
 from upcard.game.errors import HistoryError
 from upcard.game.events import Decision, Event
 from upcard.game.moves import Move
-from upcard.game.round import Round, behind_the_scenes
+from upcard.game.round import Round
 from upcard.game.rules import Rules
 from upcard.game.table import Table
 from upcard.game.unseen import Unseen
@@ -89,7 +89,7 @@ class Sitting:
         return events
 
     def _save(self, round: Round) -> None:
-        shoe = f"{self._game} {behind_the_scenes(round)[0]}"
+        shoe = f"{self._game} {round.record.shoe}"
         bet, net, fortune = round.bets[SEAT], round.net[SEAT], luck(round)[SEAT]
         self.score.add(shoe, net, fortune, bet)
         if not self.practice:

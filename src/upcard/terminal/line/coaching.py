@@ -12,11 +12,11 @@ from upcard.game.events import Decision
 from upcard.game.moves import Move
 from upcard.game.rules import Rules
 from upcard.skill.coach import Verdict
+from upcard.support.text import counted, printable
 from upcard.terminal.coaching import Coaching, Question
 from upcard.terminal.line.aids import Aid
 from upcard.terminal.progress import Progress
 from upcard.terminal.talk import Talk
-from upcard.text import counted, printable
 
 # Seconds to wait for an answer.
 _FOR_A_PIPE, _FOR_A_PERSON, _ON_LEAVING = 3600, 1, 5

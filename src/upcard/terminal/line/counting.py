@@ -5,11 +5,11 @@ from collections.abc import Callable
 from upcard.game.cards import Counts
 from upcard.game.events import Decision
 from upcard.game.rules import Rules
-from upcard.sim.counting import running_count, true_count
+from upcard.strategy.counting import running_count, true_count
+from upcard.support.text import counted, signed
 from upcard.terminal.line.aids import Aid
 from upcard.terminal.spot_checks import HI_LO_IN_WORDS, SpotChecks
 from upcard.terminal.talk import Talk, whole_number
-from upcard.text import counted, signed
 
 
 class CountShown(Aid):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 
+from upcard.game.description import house_rules
 from upcard.game.errors import HistoryError
 from upcard.game.events import Decision, Event, HandSettled, Shuffled
 from upcard.game.moves import Move, bet_limits, double_limits, is_broke
@@ -12,7 +13,6 @@ from upcard.game.rules import Rules
 from upcard.game.table import Table
 from upcard.game.unseen import Unseen
 from upcard.history.writer import HistoryWriter
-from upcard.terminal.house_rules import house_rules
 from upcard.terminal.line.aids import Aid
 from upcard.terminal.line.narrator import Narrator
 from upcard.terminal.player import NAMES, SEAT, parting_words

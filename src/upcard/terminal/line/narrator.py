@@ -22,9 +22,9 @@ from upcard.game.hands import Hand
 from upcard.game.moves import Move, dealer_draws
 from upcard.game.payouts import Outcome, is_blackjack
 from upcard.game.rules import Rules
-from upcard.terminal.pictures import draw_cards, name_cards
+from upcard.support.text import counted
 from upcard.terminal.talk import Talk, colour_of_net
-from upcard.text import counted
+from upcard.terminal.text_cards import draw_cards, name_cards
 
 
 class Narrator:

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
+from upcard.support.text import counted
 from upcard.terminal.line.game import Game
 from upcard.terminal.talk import Talk, leave, whole_number
-from upcard.text import counted
 
 _LARGEST_SEED = 999_999_999
 _NEW_GAME_CHIPS = 10, 1000  # widened where the rules' own chips or bets lie outside

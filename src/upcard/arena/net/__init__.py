@@ -1,0 +1,1 @@
+"""Connections: sockets, one client's conversation, and the limits on a client."""

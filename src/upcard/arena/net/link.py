@@ -1,0 +1,190 @@
+"""One client's conversation in the bot protocol, over TCP or a browser's WebSocket.
+
+A link has at most one request open, and that request always ends: with an answer, or with None
+when time runs out or the client goes. So a table can wait on it whatever the client does.
+"""
+
+import asyncio
+from collections.abc import Callable
+from itertools import count
+from typing import TYPE_CHECKING, Protocol
+
+from upcard.arena.net.late import Asked, Owed
+from upcard.protocol.answers import ANSWERS, Data, InvalidMessage, read_line
+from upcard.protocol.messages import Kicked, Message, Refused, Request, line
+
+if TYPE_CHECKING:
+    from upcard.arena.player import Player
+    from upcard.arena.room import Room
+
+_INSTEAD = {
+    "bet": "You sit this round out.",
+    "action": "You stand.",
+    "insurance": "You play uninsured.",
+}
+
+
+class Pipe(Protocol):
+    """What carries a link's bytes."""
+
+    def send(self, lines: bytes) -> int:
+        """Send without waiting, and return how many bytes are still queued."""
+
+    def hang_up(self) -> None:
+        """Close, once what was sent has had a chance to arrive."""
+
+
+class Allowance:
+    """Counts a client's messages in each second."""
+
+    def __init__(self, a_second: int) -> None:
+        self._most = self._left = a_second
+        self._until = 0.0
+        self.complaint = f"The limit is {a_second:,} messages a second."
+
+    def spend(self, now: float) -> bool:
+        if now >= self._until:
+            self._until, self._left = now + 1, self._most
+        self._left -= 1
+        return self._left >= 0
+
+
+class Link:
+    def __init__(self, room: "Room", pipe: Pipe, address: str, person: bool = False) -> None:
+        self.address, self.person = address, person
+        self.player: Player | None = None
+        self.open = True
+        self.said_hello = False
+        self.insures = False
+        self.on_hint: Callable[[], None] | None = None
+
+        self._room, self._pipe, self._limits = room, pipe, room.settings.limits
+        self.timeout = self._limits.person_timeout if person else room.settings.timeout
+        self._loop = asyncio.get_running_loop()
+        self._allowance = Allowance(self._limits.messages_a_second)
+        self._owed = Owed(self.timeout)
+        self._unsent: list[bytes] = []
+        self._heard_at = self._loop.time()
+        self._timeouts = 0  # in a row
+        self._asked: Asked | None = None  # while it is open
+        self._last: Asked
+        self._answer: asyncio.Future[Data | None] | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self.next_id = count(1).__next__
+
+    def tell(self, lines: bytes) -> None:
+        """Queue news. It leaves with the next flush, because writes are the server's main cost."""
+        self._unsent.append(lines)
+
+    def send(self, message: Message) -> None:
+        self._unsent.append(line(message))
+        self.flush()
+
+    def flush(self) -> None:
+        lines = b"".join(self._unsent)
+        self._unsent.clear()
+        if lines and self.open and self._pipe.send(lines) > self._limits.queued_bytes:
+            self.kick("not_reading", f"Over {self._limits.queued_bytes:,} bytes lay unread.")
+
+    def ask(self, request: Request) -> asyncio.Future[Data | None]:
+        answer: asyncio.Future[Data | None] = self._loop.create_future()
+        now = self._loop.time()
+        if not (self.open and self._owed.may_ask(now)):
+            answer.set_result(None)
+            return answer
+        self._asked = self._last = Asked(request.request_id, ANSWERS[request.alias], now)
+        self._answer = answer
+        if not self._timer:  # one serves many requests: one for each would cost far more
+            self._set_timer(now)
+        self.send(request)
+        return answer
+
+    def receive(self, text: bytes) -> None:
+        try:
+            alias, data = read_line(text)
+        except InvalidMessage as error:
+            self.kick("invalid_message", str(error))
+            return
+        self._heard_at = now = self._loop.time()
+        if alias in _INSTEAD and self._take_answer(alias, data, now):
+            return
+        if not self._allowance.spend(now):
+            self.kick("too_many_messages", self._allowance.complaint)
+        elif alias == "hint" and self.on_hint:
+            self.on_hint()
+        else:
+            self._room.hear(self, alias, data)
+
+    def refuse(self, reason: str, message: str, request_id: int | None = None) -> None:
+        self.send(Refused(reason, message, request_id))
+
+    def fault(self, reason: str, message: str) -> None:
+        """The last request got no usable answer. In a competition, a missing bet is the end."""
+        if self._room.settings.competition and self._last.alias == "bet":
+            self.kick(reason, message)
+        else:
+            self.refuse(reason, f"{message} {_INSTEAD[self._last.alias]}", self._last.id)
+
+    def kick(self, reason: str, message: str) -> None:
+        self.close(Kicked(reason, message))
+
+    def close(self, kick: Kicked | None = None) -> None:
+        if not self.open:
+            return
+        self.open = False
+        self._pipe.send(b"".join(self._unsent) + (line(kick) if kick else b""))
+        self._pipe.hang_up()
+        self.withdraw()
+        if self._timer:
+            self._timer.cancel()
+        self._room.part(self, kick)
+
+    def withdraw(self) -> None:
+        """End the open request unanswered."""
+        if self._asked:
+            self._owed.add(self._asked)
+            self._end_request(None)
+
+    def _take_answer(self, alias: str, data: Data, now: float) -> bool:
+        asked, given = self._asked, data.get("requestId")
+        if given is None:
+            late = self._owed.pay(alias, now)
+            answers = late.id if late else asked and asked.id
+        else:
+            self._owed.forgive()  # a bot that sends ids needs no counting
+            answers = given
+        if asked and answers == asked.id and alias == asked.alias:
+            self._owed.forgive()
+            self._timeouts = 0
+            self._end_request(data)
+            return True
+        if type(answers) is int and 0 < answers < 2**53 and not (asked and answers >= asked.id):
+            self.refuse("late", f"Request {answers} is over, so this {alias} is dropped.", answers)
+        else:
+            self.refuse("not_asked", f"No request is waiting for this {alias}, so it is dropped.")
+        return False
+
+    def _end_request(self, data: Data | None) -> None:
+        if self._answer and not self._answer.done():  # it is cancelled if the server is stopping
+            self._answer.set_result(data)
+        self._asked = self._answer = None
+
+    def _set_timer(self, start: float) -> None:
+        # It waits one pass more, so that an answer which lay unread in a stall still counts.
+        loop = self._loop
+        self._timer = loop.call_at(start + self.timeout, loop.call_soon, self._check_time)
+
+    def _check_time(self) -> None:
+        self._timer, asked, now = None, self._asked, self._loop.time()
+        if asked is None:
+            return
+        if now < asked.at + self.timeout:
+            self._set_timer(asked.at)
+            return
+        self.withdraw()
+        self._timeouts += 1
+        self.fault("timeout", f"No {asked.alias} came within {self.timeout:g} s.")
+        if self.person and self._timeouts >= self._limits.person_timeouts:
+            self.kick("inactive", f"Time ran out {self._timeouts} times in a row.")
+        elif now - self._heard_at >= self._limits.silence:
+            self.kick("inactive", f"Nothing came for {self._limits.silence:g} s.")

@@ -1,0 +1,116 @@
+"""Bots' TCP connections, cut into lines."""
+
+import asyncio
+import socket
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import cast
+
+from upcard.arena.net.link import Link
+from upcard.arena.room import Room
+from upcard.protocol.answers import LONGEST_LINE
+
+_LINGER = 2  # seconds
+
+
+class _Batch:
+    """Jobs to be run in a row at the loop's next pass."""
+
+    def __init__(self) -> None:
+        self._jobs: deque[Callable[[], None]] = deque()
+        self._due = False
+
+    def add(self, job: Callable[[], None]) -> None:
+        self._jobs.append(job)
+        if not self._due:
+            self._due = True
+            asyncio.get_running_loop().call_soon(self._run)
+
+    def _run(self) -> None:
+        self._due = False
+        while self._jobs:
+            self._jobs.popleft()()
+
+
+class BotPort:
+    """Makes the connections, and holds what they share.
+
+    Parsing and writing are done in batches. Between system calls, play would find the processor's
+    caches cold each time, and cost a quarter more.
+    """
+
+    def __init__(self, room: Room) -> None:
+        self.room = room
+        self.transports: set[asyncio.Transport] = set()
+        self.parsing, self.writing = _Batch(), _Batch()
+        self.buffer = memoryview(bytearray(16_384))  # reads never overlap, so one serves all
+
+    def __call__(self) -> "_Connection":
+        return _Connection(self)
+
+    async def close(self) -> None:
+        """End every connection that lingers."""
+        for transport in list(self.transports):
+            transport.abort()
+        await asyncio.sleep(0)
+
+
+class _Connection(asyncio.BufferedProtocol):
+    """A bare protocol, because streams would cost several times as much for each request."""
+
+    def __init__(self, port: BotPort) -> None:
+        self._port = port
+        self._unparsed = self._unsent = b""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._port.transports.add(self._transport)
+        with suppress(OSError):  # else a request that follows a notice waits 40 ms for an ack
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        peer = transport.get_extra_info("peername") or [""]
+        self._link = Link(self._port.room, self, peer[0])
+        self._port.room.connect(self._link)
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._port.buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        if self._link.open:
+            self._unparsed += self._port.buffer[:nbytes]
+            self._port.parsing.add(self._parse)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._port.transports.discard(self._transport)
+        self._link.close()
+
+    def send(self, lines: bytes) -> int:
+        if not self._unsent:
+            self._port.writing.add(self._write)
+        self._unsent += lines
+        return len(self._unsent) + self._transport.get_write_buffer_size()
+
+    def hang_up(self) -> None:
+        self._write()
+        # Closing with input unread would reset the connection, and could destroy our last words.
+        if not self._transport.is_closing():
+            with suppress(OSError):
+                self._transport.write_eof()
+        asyncio.get_running_loop().call_later(_LINGER, self._transport.abort)
+
+    def _parse(self) -> None:
+        link = self._link
+        *lines, self._unparsed = self._unparsed.split(b"\n")
+        for line in lines:
+            if len(line) > LONGEST_LINE:
+                self._unparsed = line
+                break
+            if link.open:
+                link.receive(line)
+        if len(self._unparsed) > LONGEST_LINE:
+            link.kick("line_too_long", f"A line may hold at most {LONGEST_LINE:,} bytes.")
+
+    def _write(self) -> None:
+        lines, self._unsent = self._unsent, b""
+        if lines and not self._transport.is_closing():
+            self._transport.write(lines)

@@ -1,0 +1,1 @@
+"""What spectators are shown of a table, and how it reaches them."""

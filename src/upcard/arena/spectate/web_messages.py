@@ -1,0 +1,114 @@
+"""What the server tells its own page. The two ship together, so none of this is a promise.
+
+The page watches on the WebSocket ``/live``. It sends ``watch`` with ``tables`` (up to
+``MOST_WATCHED`` ids, replacing the last list) and, for an organiser, ``start`` with ``secret``.
+Every message to it is a whole snapshot, so a page that falls behind just gets the latest.
+
+To play, it opens ``/seat`` and speaks the bot protocol there, one message a frame. Its ``hello``
+may name a ``tableId``; it may send ``hint``; and it is also sent ``Hint`` and ``Verdict``.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from upcard.arena.player import Player
+from upcard.arena.spectate.table_view import Kind
+from upcard.protocol.messages import Message, Wire
+from upcard.skill.standings import Standing
+
+MOST_WATCHED = 12
+
+
+class Greeting(Message):
+    alias = "arena"
+    mode: Literal["open", "contest"]
+    rules: dict[str, Any]
+    preset: str | None
+    host: str  #: the address to share; a loopback one means that only this machine can join
+    port: int
+    web_port: int
+    pace: float
+    coach: bool
+
+
+class Leader(Wire):
+    """A leaderboard's row, in chips a round. ``low`` to ``high`` is the 95% interval."""
+
+    rank: int
+    name: str
+    kind: Kind
+    rounds: int
+    chips: int
+    raw: float
+    adjusted: float
+    low: float | None
+    high: float | None
+    status: Literal["playing", "waiting", "away", "finished", "unfinished"] = "playing"
+    note: str = ""  #: why it is unfinished
+    tied: bool = False  #: it cannot be told apart from the first row of its tier
+
+
+class Sitter(Wire):
+    name: str
+    kind: Kind
+
+
+class Listing(Wire):
+    id: str
+    title: str
+    seats: list[Sitter]
+
+
+class LobbyState(Message):
+    alias = "lobby"
+    tables: list[Listing]  #: the oldest few
+    table_count: int
+    player_count: int
+    leaders: list[Leader]
+
+
+class ContestState(Message):
+    alias = "contest"
+    phase: Literal["lobby", "running", "over"]
+    rounds: int
+    start_with: int | None
+    seed_hash: str
+    seed: str | None  #: shown at the end
+    tiebreak: str  #: a sentence, announced from the start
+    table: str  #: the id of the table that replays the entrants' latest rounds
+    leaders: list[Leader]  #: best first; in the lobby, in order of arrival
+    verdict: str = ""  #: at the end, a sentence that names the winner and any tie
+
+
+class TableClosed(Message):
+    alias = "table_closed"
+    id: str
+
+
+class Hint(Message):
+    alias = "hint"
+    request_id: int
+    move: str
+    why: str
+
+
+class Verdict(Message):
+    """The coach on the move just made."""
+
+    alias = "verdict"
+    mistake: bool
+    text: str
+
+
+def leaders(standings: Sequence[Standing], players: Mapping[str, Player]) -> list[Leader]:
+    """A leaderboard's rows. ``players`` is keyed by name in lower case."""
+    rows, head = [], None
+    for s in standings:
+        player, skill = players[s.name.lower()], s.adjusted
+        results = s.raw.mean, skill.mean, skill.low, skill.high
+        row = Leader(s.rank, s.name, player.kind, s.rounds, player.chips, *results)
+        row.status = "playing" if player.link else "away"
+        row.note, row.tied = s.note, head in s.tied_with
+        head = head if row.tied else s.name  # by neighbours alone, a whole room would be one tie
+        rows.append(row)
+    return rows

@@ -1,0 +1,1 @@
+"""The open arena, where players come and go and keep their chips."""

@@ -1,0 +1,1 @@
+"""The web server, and in ``static/`` the page that it serves."""

@@ -1,0 +1,147 @@
+"""The three conversations that a browser can have: the page's, a seat's and a 2015 spectator's."""
+
+import asyncio
+from abc import ABC, abstractmethod
+
+from upcard.arena.net.link import Allowance, Link
+from upcard.arena.net.outbox import Outbox, Snapshot
+from upcard.arena.room import Room
+from upcard.arena.spectate import web_messages
+from upcard.arena.spectate.broadcast import Stage
+from upcard.game.errors import UpcardError
+from upcard.protocol.answers import Data, InvalidMessage, read_envelope
+from upcard.protocol.messages import Kicked, Refused, encode
+from upcard.protocol.spectators import Listed, Tables
+
+
+class Conversation(ABC):
+    """One WebSocket, without the transport. It is over when its outbox has been ended."""
+
+    def __init__(self, room: Room) -> None:
+        self.room, self.outbox = room, Outbox()
+
+    @abstractmethod
+    def hear(self, frame: bytes) -> None: ...
+
+    @abstractmethod
+    def leave(self) -> None: ...
+
+    def kick(self, reason: str, message: str) -> None:
+        self.leave()
+        self.outbox.put(encode(Kicked(reason, message)))
+        self.outbox.end()
+
+
+class Seat(Conversation):
+    """A person at a table: a link like a bot's, with frames for lines."""
+
+    def __init__(self, room: Room, address: str) -> None:
+        super().__init__(room)
+        self._link = Link(room, self, address, person=True)
+        room.connect(self._link)
+
+    def hear(self, frame: bytes) -> None:
+        self._link.receive(frame)
+
+    def leave(self) -> None:
+        self._link.close()
+
+    def kick(self, reason: str, message: str) -> None:
+        self._link.kick(reason, message)
+
+    def send(self, lines: bytes) -> int:
+        for line in lines.splitlines():
+            self.outbox.put(line)
+        return self.outbox.queued
+
+    def hang_up(self) -> None:
+        self.outbox.end()
+
+
+class Watcher(Conversation):
+    """A conversation that only looks on. What it cannot read is ignored, as in 2015."""
+
+    def __init__(self, room: Room) -> None:
+        super().__init__(room)
+        self._allowance = Allowance(room.settings.limits.messages_a_second)
+
+    @abstractmethod
+    def act(self, message: Data) -> None: ...
+
+    def hear(self, frame: bytes) -> None:
+        if not self._allowance.spend(asyncio.get_running_loop().time()):
+            self.kick("too_many_messages", self._allowance.complaint)
+        elif self.outbox.queued > (most := self.room.settings.limits.queued_bytes):
+            self.kick("not_reading", f"Over {most:,} bytes lay unread.")
+        else:
+            try:
+                self.act(read_envelope(frame))
+            except InvalidMessage:
+                return
+
+    def _stage(self, id: object) -> Stage | None:
+        stage = self.room.stages.get(id) if type(id) is str else None
+        if stage:
+            stage.stirred.set()
+        return stage
+
+
+class Page(Watcher):
+    """upcard's own page: see ``spectate/web_messages.py``."""
+
+    def __init__(self, room: Room, greeting: web_messages.Greeting, state: Snapshot) -> None:
+        super().__init__(room)
+        self._stages: list[Stage] = []
+        self.outbox.put(encode(greeting))
+        self.outbox.put_snapshot(state)
+
+    def act(self, message: Data) -> None:
+        data = message["data"] if type(message.get("data")) is dict else {}
+        if message["alias"] == "watch" and type(data.get("tables")) is list:
+            self.leave()
+            for id in data["tables"][: web_messages.MOST_WATCHED]:
+                if stage := self._stage(id):
+                    self._stages.append(stage)
+                    stage.pages.add(self.outbox)
+                    self.outbox.put_snapshot(stage.picture_frame)
+                else:
+                    self.outbox.put(encode(web_messages.TableClosed(str(id)[:64])))
+        elif message["alias"] == "start":
+            try:
+                self.room.start(data.get("secret"))
+            except UpcardError as error:
+                self.outbox.put(encode(Refused("not_started", str(error))))
+
+    def leave(self) -> None:
+        while self._stages:
+            self._stages.pop().pages.discard(self.outbox)
+
+
+class Spectator(Watcher):
+    """A client of the 2015 spectator messages."""
+
+    _subscribed: Stage | None = None
+
+    def act(self, message: Data) -> None:
+        match message["alias"]:
+            case "query":
+                lineups = self.room.lineups().items()
+                tables = [Listed(id, [{"player": n} for n in names]) for id, names in lineups]
+                self.outbox.put(encode(Tables(tables)))
+            case "unsubscribe":
+                self.leave()
+            case "subscribe":
+                self._subscribe(message.get("table_id"))
+
+    def _subscribe(self, id: object) -> None:
+        if id is None or (self._subscribed and self.outbox in self._subscribed.spectators):
+            self.kick("invalid_message", "Subscribe with a table_id, to one table at a time.")
+        elif stage := self._stage(id):
+            self._subscribed = stage
+            stage.spectators.add(self.outbox)
+            self.outbox.put(stage.state_frame())
+
+    def leave(self) -> None:
+        if self._subscribed:
+            self._subscribed.spectators.discard(self.outbox)
+            self._subscribed = None

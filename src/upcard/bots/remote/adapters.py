@@ -1,0 +1,136 @@
+"""The two kinds of bot, as the network runner sees them."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from threading import Event, Thread
+
+from upcard.bots.api import Bot
+from upcard.bots.loader import Command, Source, legal_name, loaded
+from upcard.bots.program import Program
+from upcard.bots.speaker import ask, bot_line, reply, safe_answer
+from upcard.bots.tracebacks import Show, Stopped, crash, printing
+from upcard.game.rules import Rules
+from upcard.protocol.answers import ANSWERS
+from upcard.protocol.messages import Request, RequestInsurance
+
+Send = Callable[[bytes], None]
+
+_CARDS_SHOWN = b'{"alias":"cards_shown"'
+_TO_START = 3  # seconds to wait for a program's first word; a 2015 one may have none
+
+
+class Repeats:
+    """Shows a trouble the first time, then the 10th, the 100th and so on."""
+
+    def __init__(self, show: Show) -> None:
+        self._show = show
+        self._times: Counter[Hashable] = Counter()
+
+    def tell(self, kind: Hashable, message: str, detail: tuple[str, ...] = ()) -> None:
+        self._times[kind] += 1
+        if (times := self._times[kind]) == 1:
+            self._show("\n  ".join([message, *detail]))
+        elif str(times).rstrip("0") == "1":
+            self._show(f"{times:,} times now: {message}")
+
+
+class PythonSide:
+    """Answers in this process. An exception costs the bot one answer, and nothing more."""
+
+    unwanted = _CARDS_SHOWN  # half of all lines, and not worth decoding
+
+    def __init__(self, source: Source, bot: Bot, rules: Rules, send: Send, show: Show) -> None:
+        self.name, self.insures = bot.name, bot.insure is not None
+        self.stopped: Stopped | None = None
+        self._source, self._bot, self._send, self._repeats = source, bot, send, Repeats(show)
+        self._prepare(rules)
+
+    def play_by(self, rules: Rules) -> None:
+        if rules != self._rules:
+            self._prepare(rules)
+
+    def _prepare(self, rules: Rules) -> None:
+        self._rules = rules
+        if self._bot.prepare:
+            try:
+                self._bot.prepare(rules)
+            except (Exception, SystemExit) as error:
+                raise crash(self._source, error) from None
+
+    def tell(self, line: bytes) -> None:
+        """It needs no news, since each request comes with all that it may know."""
+
+    def answer(self, request: Request, line: bytes) -> None:
+        try:
+            answer = ask(self._bot, self._rules, request)
+        except Exception as error:
+            answer, trouble = safe_answer(request), crash(self._source, error)
+            instead = "bets the minimum" if "amount" in answer else "stands, or declines insurance"
+            self._repeats.tell(trouble.detail, f"{trouble.why} So it {instead}.", trouble.detail)
+        except SystemExit as error:
+            raise crash(self._source, error) from None
+        self._send(reply(request, answer))
+
+
+class ProgramSide:
+    """Passes lines both ways. The runner says the hello, so a 2015 program gets a token too."""
+
+    unwanted = ()
+    insures = True  # its own hello may come late, so the offer is declined here if need be
+
+    def __init__(self, name: str, program: Program, send: Send, hang_up: Callable[[], None]):
+        self.stopped: Stopped | None = None
+        self._program, self._send, self._hang_up = program, send, hang_up
+        self._started, self._news = Event(), bytearray()
+        Thread(target=self._relay, daemon=True).start()
+        self._started.wait(_TO_START)
+        self.name = legal_name(program.name) if isinstance(program.name, str) else name
+
+    def play_by(self, rules: Rules) -> None:
+        """A program learns the rules from ``welcome``."""
+
+    def tell(self, line: bytes) -> None:
+        self._news += line + b"\n"
+        if not line.startswith(_CARDS_SHOWN):  # these can wait, and a write is the main cost
+            self._program.send(bytes(self._news))
+            self._news.clear()
+
+    def answer(self, request: Request, line: bytes) -> None:
+        if isinstance(request, RequestInsurance) and not self._program.wants_insurance:
+            self._send(reply(request, safe_answer(request)))
+        else:
+            self.tell(line)
+
+    def _relay(self) -> None:
+        try:
+            while True:
+                alias, data = self._program.read()
+                self._started.set()
+                if alias in ANSWERS.values():
+                    self._send(bot_line(alias, data))
+        except Stopped as stopped:
+            self.stopped = stopped
+            self._started.set()
+            self._hang_up()
+
+
+Side = PythonSide | ProgramSide
+
+
+@contextmanager
+def started(
+    source: Source, rules: Rules, send: Send, hang_up: Callable[[], None], show: Show
+) -> Iterator[Side]:
+    """The bot, launched, or loaded and prepared. ``Stopped`` is raised if it fails at once."""
+    if isinstance(source, Command):
+        with Program(source, show) as program:
+            yield ProgramSide(source.name, program, send, hang_up)
+        return
+    stream = printing(source, show)
+    with redirect_stdout(stream), redirect_stderr(stream), ExitStack() as stack:
+        try:
+            bot = stack.enter_context(loaded(source))
+        except (Exception, SystemExit) as error:
+            raise crash(source, error) from None
+        yield PythonSide(source, bot, rules, send, show)

@@ -1,0 +1,142 @@
+"""A bot's exceptions and printing, told by its own file and line, and never in a flood."""
+
+import io
+import re
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from upcard.bots.loader import BuiltIn, Command, Script, Source
+from upcard.game.errors import UpcardError
+from upcard.support.text import counted, printable
+
+Show = Callable[[str], None]
+
+_LONGEST = 300  # characters of one line
+_FRAMES = 6
+_BURST, _LINES_A_SECOND = 30, 4
+_TIMEOUTS_TO_START = {Command: 5, Script: 10, BuiltIn: 100}  # the last may compile the solver
+
+
+class Stopped(Exception):
+    """A bot cannot go on. ``detail`` is its traceback, or the last that it printed."""
+
+    def __init__(self, why: str, detail: Iterable[str] = ()) -> None:
+        super().__init__(why, tuple(detail))
+
+    @property
+    def why(self) -> str:
+        return str(self.args[0])
+
+    @property
+    def detail(self) -> tuple[str, ...]:
+        return tuple(self.args[1])
+
+
+def crash(source: Source, error: BaseException) -> Stopped:
+    """What a Python bot raised, and where."""
+    if isinstance(error, Stopped):
+        return error
+    frames = _own(source, traceback.extract_tb(error.__traceback__))
+    if isinstance(error, UpcardError) and not frames:
+        return Stopped(str(error))
+    if isinstance(error, SystemExit):
+        return _located("It called exit()", source, frames)
+    raised = traceback.format_exception_only(error)[-1].strip()
+    return _located(f"It raised {tidy(raised).rstrip('.')}", source, frames)
+
+
+def time_to_start(source: Source, timeout: float) -> float:
+    """How long a bot may take to load and prepare; a program, to give its first answer."""
+    return timeout * _TIMEOUTS_TO_START[type(source)]
+
+
+def silent_for(seconds: float, starting: bool = False) -> str:
+    return f"It gave no answer in {seconds:g} s" + " of starting (see --timeout)" * starting
+
+
+def hang(source: Source, why: str) -> Stopped:
+    """Where a bot is stuck. Call it from another thread: bots run on the main one."""
+    frame = sys._current_frames()[threading.main_thread().ident or 0]
+    return _located(why, source, _own(source, traceback.extract_stack(frame)))
+
+
+def dumped(source: Source, why: str, dump: str) -> Stopped:
+    """Why a bot stopped, and where, from the stacks that ``faulthandler`` wrote as it did."""
+    places = re.findall(r'File "(.*)", line (\d+) in (.*)', dump)
+    frames = [traceback.FrameSummary(file, int(line), name) for file, line, name in places]
+    return _located(why, source, _own(source, frames)[:1])  # it lists the innermost first
+
+
+def _own(source: Source, frames: list[traceback.FrameSummary]) -> list[traceback.FrameSummary]:
+    """The frames from the bot's first: those before it are ours."""
+    path = source.path if isinstance(source, Script) else None
+    return next((frames[i:] for i, frame in enumerate(frames) if frame.filename == path), [])
+
+
+def _located(what: str, source: Source, frames: list[traceback.FrameSummary]) -> Stopped:
+    if not frames:
+        return Stopped(f"{what}.")
+    last = [frame for frame in frames if frame.filename == frames[0].filename][-1]
+    lines = "".join(traceback.format_list(frames[-_FRAMES:])).splitlines()
+    where = f"{Path(last.filename).name}, line {last.lineno}"
+    return Stopped(f"{what} ({where}).", [tidy(line[2:]) for line in lines])
+
+
+def tidy(line: str) -> str:
+    """One line of a bot's, short and safe to show."""
+    return printable(line[:_LONGEST].rstrip().expandtabs(4)) + "..." * (len(line) > _LONGEST)
+
+
+class Rationed:
+    """Shows a burst of lines, then a few a second, so that a loop cannot fill the screen."""
+
+    def __init__(self, show: Show) -> None:
+        self._show = show
+        self._ration, self._then, self._left_out = float(_BURST), time.monotonic(), 0
+
+    def __call__(self, line: str) -> None:
+        now = time.monotonic()
+        self._ration = min(self._ration + (now - self._then) * _LINES_A_SECOND, _BURST)
+        self._then = now
+        # Once it has run out it waits for a handful, which reads better than every other line.
+        if self._ration < (2 * _LINES_A_SECOND if self._left_out else 1):
+            self._left_out += 1
+            return
+        if self._left_out:
+            self._show(f"({counted(self._left_out, 'line')} left out)")
+        self._ration, self._left_out = self._ration - 1, 0
+        self._show(tidy(line))
+
+
+def printing(source: Source, show: Show) -> io.TextIOWrapper:
+    """A stand-in for ``sys.stdout`` and ``sys.stderr`` that marks each line with its origin."""
+    lines = _Lines(source.path if isinstance(source, Script) else "", Rationed(show))
+    return io.TextIOWrapper(lines, "utf-8", "backslashreplace", write_through=True)
+
+
+class _Lines(io.RawIOBase):
+    name = "<bot>"
+
+    def __init__(self, path: str, show: Show) -> None:
+        self._path, self._file, self._show, self._unended = path, Path(path).name, show, b""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        *lines, self._unended = (self._unended + data).split(b"\n")
+        if len(self._unended) > _LONGEST:
+            lines, self._unended = [*lines, self._unended], b""
+        frame: FrameType | None = sys._getframe()
+        while frame and frame.f_code.co_filename != self._path:
+            frame = frame.f_back
+        origin = f"{self._file}:{frame.f_lineno}: " if frame else ""
+        for line in lines:
+            self._show(origin + line.decode(errors="replace"))
+        return len(data)

@@ -1,0 +1,75 @@
+"""A table's rules in words, as a card on the table would give them."""
+
+from upcard.game.cards import DECK
+from upcard.game.rules import RULES, Rules
+
+
+def help_for(key: str) -> str:
+    """What a rule means, and what it can be set to unless it is a switch or an amount."""
+    rule = RULES[key]
+    if rule.choices and not rule.is_switch:
+        return f"{rule.about.meaning}: {rule.values_in_words}"
+    if (within := rule.about.within) and len(within) < 100:
+        return f"{rule.about.meaning}, {within[0]} to {within[-1]}"
+    return rule.about.meaning
+
+
+def house_rules(rules: Rules) -> str:
+    """Everything that a player needs to know before betting, in one short paragraph."""
+    sentences = [rules_of_play(rules)]
+    if rules.reshuffle_below >= len(DECK) * rules.decks:
+        sentences.append("The cards are shuffled after every round.")
+    return " ".join([*sentences, f"Bets are {bet_range(rules)}."])
+
+
+def bet_range(rules: Rules) -> str:
+    return f"{rules.min_bet:,} " + ("or more" if rules.max_bet is None else f"to {rules.max_bet:,}")
+
+
+def rules_of_play(rules: Rules) -> str:
+    """Each rule's own sentence, in order. A few rules read better as one sentence together."""
+    together = {
+        "decks": _decks,
+        "blackjack_pays": _blackjack,
+        "double_on": _doubling,
+        "max_hands": _splitting,
+    }
+    sentences = [
+        together[key](rules) if key in together else rule.about.says.get(getattr(rules, key))
+        for key, rule in RULES.items()
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _decks(rules: Rules) -> str:
+    return "1 deck." if rules.decks == 1 else f"{rules.decks} decks."
+
+
+def _blackjack(rules: Rules) -> str:
+    if rules.blackjack_pays == "none":
+        return "A two-card 21 is an ordinary 21."
+    peek = "" if rules.dealer_peeks else ", and the dealer does not peek for one"
+    return f"Blackjack pays {rules.blackjack_pays}{peek}."
+
+
+def _doubling(rules: Rules) -> str:
+    if rules.double_on == "any":
+        text = "any hand" if rules.double_any_cards else "any two cards"
+    else:
+        cards = "any number of" if rules.double_any_cards else "two"
+        text = f"{cards} cards that make hard {rules.double_on.replace('-', ' to ')}"
+    if rules.double_for_less:
+        text += ", for the bet or less"
+    if rules.max_hands > 1:
+        text += ", also after a split" if rules.double_after_split else ", but not after a split"
+    return f"Double on {text}."
+
+
+def _splitting(rules: Rules) -> str:
+    if rules.max_hands == 1:
+        return "No splitting."
+    aces = "never aces"
+    if rules.split_aces:
+        aces = "aces too" if rules.resplit_aces or rules.max_hands == 2 else "aces only once"
+        aces += "" if rules.hit_split_aces else ", with one card each"
+    return f"Split to {rules.max_hands} hands; {aces}."

@@ -1,0 +1,103 @@
+"""Pictures of a simulation: the bankroll over a trip, and the advantage by true count."""
+
+import io
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.game.errors import UpcardError, either
+from upcard.game.shuffles import derive_seed
+from upcard.sim.game import Game
+from upcard.sim.result import Result
+from upcard.support.extras import require
+from upcard.support.files import write_whole
+from upcard.support.text import percent, signed
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_FORMATS = (".png", ".svg", ".pdf")
+_POINTS = 200  # along a trip
+_AT_ONCE = 1_000_000  # rounds held in memory
+_FEWEST_TRIPS, _MOST_TRIPS, _ALL_ROUNDS = 100, 2_000, 20_000_000
+_BLUE, _RED, _GREY = "#1f5f9f", "#c0504d", "#666666"
+
+
+def check_picture(path: Path) -> None:
+    """Refuse now what would otherwise fail after a long run."""
+    require("matplotlib", "plot", "A plot")
+    if path.suffix.lower() not in _FORMATS:
+        raise UpcardError(f"Cannot draw to {path}: the name must end in {either(_FORMATS)}.")
+    if not path.parent.is_dir():
+        raise UpcardError(f"Cannot draw to {path}: there is no folder {path.parent}.")
+
+
+def play_trips(
+    game: Game, bankroll: float, rounds: int, seed: int
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Some moments in a trip, and many trips' bankrolls at those. A ruined one stays at 0."""
+    trips = min(max(_ALL_ROUNDS // rounds, _FEWEST_TRIPS), _MOST_TRIPS)
+    moments = np.unique(np.linspace(0, rounds, _POINTS + 1).astype(np.int64))
+    batch, paths = max(_AT_ONCE // rounds, 1), []
+    for start in range(0, trips, batch):
+        wins = game.wins(min(batch, trips - start) * rounds, derive_seed(seed, f"trips {start}"))
+        held = np.insert(wins.reshape(-1, rounds), 0, bankroll, axis=1).cumsum(axis=1)
+        held[np.minimum.accumulate(held, axis=1) <= 0] = 0
+        paths.append(held[:, moments])
+    return moments, np.concatenate(paths)
+
+
+def draw(path: Path, game: Game, result: Result, bankroll: float, trip: int) -> None:
+    from matplotlib.figure import Figure
+
+    panels = 2 if result.by_count else 1
+    figure = Figure(figsize=(6.5 * panels, 4.5), dpi=140, layout="constrained")
+    first, *others = figure.subplots(1, panels, squeeze=False)[0]
+    _draw_bankroll(first, *play_trips(game, bankroll, trip, result.seed))
+    for axes in others:
+        _draw_advantage(axes, result)
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(axis="y", alpha=0.25)
+        axes.set_axisbelow(True)
+    picture = io.BytesIO()
+    figure.savefig(picture, format=path.suffix[1:].lower())
+    write_whole(path, picture.getvalue())
+
+
+def _draw_bankroll(axes: "Axes", moments: NDArray[np.int64], paths: NDArray[np.float64]) -> None:
+    for share, alpha in ((90, 0.15), (50, 0.3)):
+        low, high = np.percentile(paths, (50 - share / 2, 50 + share / 2), axis=0)
+        label = f"Middle {share}% of trips"
+        axes.fill_between(moments, low, high, color=_BLUE, alpha=alpha, linewidth=0, label=label)
+    axes.plot(moments, np.median(paths, axis=0), color=_BLUE, label="Median")
+    axes.plot(moments, paths.mean(axis=0), color="black", linestyle="--", lw=1, label="Mean")
+    axes.axhline(paths[0, 0], color=_GREY, linewidth=0.6)
+    ruined = percent(np.mean(paths[:, -1] == 0), 1)
+    axes.set_title(f"Bankroll over {len(paths):,} trips, of which {ruined} are ruined", loc="left")
+    axes.set(xlabel="Rounds", ylabel="Minimum bets", xlim=(0, moments[-1]))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter("{x:,.10g}")
+    axes.legend(loc="best", frameon=False)
+
+
+def _draw_advantage(axes: "Axes", result: Result) -> None:
+    rows = result.by_count
+    counts = [row.count for row in rows]
+    axes.bar(
+        counts,
+        [100 * row.advantage for row in rows],
+        yerr=[196 * row.stderr for row in rows],
+        color=[_BLUE if row.advantage > 0 else _RED for row in rows],
+        error_kw={"elinewidth": 1},
+    )
+    axes.axhline(0, color=_GREY, linewidth=0.6)
+    axes.set_title("Advantage by true count, with 95% intervals", loc="left")
+    axes.set_ylabel("Win for each unit bet")
+    axes.yaxis.set_major_formatter("{x:g}%")
+    shown = [row for row in rows if row.count % (len(rows) // 20 + 1) == 0]
+    labels = [f"{signed(row.count)}\n{100 * row.rounds / result.rounds:.1f}" for row in shown]
+    axes.set_xticks([row.count for row in shown], labels, fontsize=8)
+    axes.set_xlabel("True count, and its percentage of the rounds")

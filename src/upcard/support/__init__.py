@@ -1,0 +1,1 @@
+"""What several packages need and none owns: files, text, SQLite, child processes, a cluster."""

@@ -1,0 +1,105 @@
+import pickle
+
+import pytest
+from hypothesis import given, settings
+
+from tests.support import random_rules
+from upcard import Card, Hand, Move, Rules, UpcardError
+from upcard.game.cards import parse_cards
+from upcard.game.moves import legal_moves
+from upcard.solver import Chart, advise, chart
+from upcard.solver.background import chart_in_background
+from upcard.solver.transitions import CARDS, sample_hands
+from upcard.strategy.chart import Situation
+
+VEGAS = Rules.preset("vegas")
+
+
+def move(rules, cards, upcard, chips=None):
+    hand = Hand.of(parse_cards(cards), 10)
+    return chart(rules).move(hand, Card.parse(upcard), legal_moves(rules, hand, 1, chips))
+
+
+@settings(max_examples=10)
+@given(random_rules())
+def test_every_state_has_a_legal_move_and_it_is_the_best_valued(rules):
+    solved = chart(rules)
+    copied = Chart(**solved.as_dict())
+    for hand in sample_hands().values():
+        offers = {legal_moves(rules, hand, hands, chips) for hands in (1, 4) for chips in (0, None)}
+        for legal in offers - {()}:
+            for upcard in CARDS:
+                values = solved.values(hand, upcard, legal)
+                assert set(values) == set(legal)
+                assert values[solved.move(hand, upcard, legal)] >= max(values.values()) - 1e-12
+                assert copied.move(hand, upcard, legal) in legal
+
+
+def test_a_move_that_is_not_on_offer_gives_way_to_the_next_best():
+    assert move(VEGAS, "AS 7S", "4D") == "double"
+    assert move(VEGAS, "AS 7S", "4D", chips=0) == "stand"
+    assert move(VEGAS, "8S 8H", "10D") == "split"
+    assert move(VEGAS, "8S 8H", "10D", chips=0) == "surrender"
+    assert move(VEGAS, "AS AH", "6D", chips=0) == "hit"
+    assert move(Rules.preset("classic"), "AS AH", "6D") == "double"
+
+
+def test_insurance_is_declined():
+    hand, ace, legal = Hand.of(parse_cards("AS KS")), Card.parse("AD"), (Move.INSURE, Move.DECLINE)
+    assert chart(VEGAS).move(hand, ace, legal) is Move.DECLINE
+    assert chart(VEGAS).values(hand, ace, legal) == pytest.approx(
+        {"decline": 0, "insure": (3 * 96 / 311 - 1) / 2}
+    )
+
+
+def test_a_cell_of_one_hand_is_worth_what_that_hand_is():
+    hand = Hand.of(parse_cards("AS 7S"))
+    values = chart(VEGAS).values(hand, Card.parse("KD"), legal_moves(VEGAS, hand))
+    assert values == pytest.approx(advise(VEGAS, "A 7", "K").ev)
+
+
+def test_situations_read_as_players_say_them():
+    hand, ten = Hand.of(parse_cards("8S 8H")), Card.parse("KD")
+    assert str(Situation.of(hand, ten, (Move.SPLIT,))) == "a pair of 8s against 10"
+    assert str(Situation.of(hand, ten, (Move.HIT,))) == "hard 16 against 10"
+
+
+@pytest.mark.parametrize(
+    ("key", "row", "message"),
+    [
+        ("16", ["S"] * 9, "hard 16 needs ten codes"),
+        ("16", ["P"] * 10, "hard 16 against 2 must be"),
+        ("22", ["S"] * 10, "no hard row '22'"),
+    ],
+)
+def test_bad_codes_are_refused(key, row, message):
+    solved = chart(VEGAS)
+    with pytest.raises(UpcardError, match=message):
+        Chart(solved.hard | {key: row}, solved.soft, solved.pair)
+
+
+def test_a_chart_of_codes_has_no_values():
+    with pytest.raises(UpcardError, match="built from codes"):
+        Chart(**chart(VEGAS).as_dict()).dealer(CARDS[0])
+
+
+def test_a_chart_can_be_solved_in_the_background(capfd):
+    rules = VEGAS.replace(decks=3, chips=777)
+    first, second = chart_in_background(rules), chart_in_background(rules)
+    solved = first.result(timeout=120)
+    assert second.result() is solved is chart(rules)
+    assert capfd.readouterr() == ("", "")
+    here = pickle.loads(pickle.dumps(chart(rules.replace(chips=778))))
+    assert solved == here
+    assert solved.dealer(CARDS[5]) == here.dealer(CARDS[5])
+
+
+def test_only_a_copy_of_a_chart_can_be_edited():
+    solved = chart(VEGAS)
+    with pytest.raises(TypeError):
+        solved.hard["16"][8] = "S"
+    with pytest.raises(TypeError):
+        solved.hard["16"] = ["S"] * 10
+    codes = solved.as_dict()
+    codes["hard"]["16"][8] = "S"
+    assert (Chart(**codes).hard["16"][8], chart(VEGAS).hard["16"][8]) == ("S", "Rh")

@@ -49,7 +49,7 @@ def _move(word: str) -> Move | None:
 
 
 def _plain(answer: object) -> object:
-    """The nearest thing that JSON can hold. NumPy's numbers and truths are taken as Python's."""
+    """The nearest thing that JSON can hold. NumPy's numbers and booleans become Python's."""
     if type(answer).__module__ == "numpy" and getattr(answer, "ndim", None) == 0:
         answer = answer.item()  # type: ignore[attr-defined]
     if answer is None or isinstance(answer, bool):

@@ -75,7 +75,7 @@ def _minimum(table: Betting) -> int:
 
 
 class Bot(Struct, frozen=True):
-    """A loaded bot. Its answers are a stranger's: whoever asks must check them."""
+    """A loaded bot. It may return anything, so whoever calls it must check the answer."""
 
     name: str
     play: Callable[[Turn], Any]  #: a move, or ``("double", amount)`` to double for less

@@ -7,7 +7,6 @@ import inspect
 import linecache
 import os
 import re
-import shlex
 import shutil
 import sys
 import unicodedata
@@ -24,6 +23,7 @@ from upcard.bots.api import Bot
 from upcard.game.errors import UpcardError, either, quote, suggest
 from upcard.protocol.answers import LONGEST_NAME
 from upcard.support.files import read_text
+from upcard.support.processes import command_words
 
 BUILT_IN = ("basic", "counter", "simple", "dealer", "random")
 
@@ -136,7 +136,7 @@ def loaded(source: BuiltIn | Script) -> Iterator[Bot]:
 
 
 def _check_functions(module: ModuleType) -> None:
-    """Else the call itself would fail, outside the bot's file, with no line to point to."""
+    """Refuse a function with the wrong arguments now: a failed call has no line to point to."""
     for name, argument in _FUNCTIONS.items():
         if (function := getattr(module, name, None)) is None:
             continue
@@ -184,9 +184,7 @@ def _no_play(path: Path | str) -> UpcardError:
 
 def _split(command: str) -> list[str]:
     try:
-        if os.name == "nt":  # where a backslash is part of a path
-            return [word.strip('"') for word in shlex.split(command, posix=False)]
-        return shlex.split(command)
+        return command_words(command)
     except ValueError:
         raise UpcardError(f"The command {quote(command, 120)} has an unclosed quote.") from None
 

@@ -12,36 +12,32 @@ from upcard.bots.loader import Command
 from upcard.bots.tracebacks import Rationed, Show, Stopped, tidy
 from upcard.protocol.answers import LONGEST_LINE, Data, InvalidMessage, read_line
 from upcard.support.files import reason
-from upcard.support.processes import OWN_GROUP, end_group, how_it_ended
+from upcard.support.processes import Child, how_it_ended
 
 #: Set to 1 for a ``cmd:`` bot, so that one file can use TCP when alone and its streams here.
 STDIO_VARIABLE = "UPCARD_STDIO"
 
-_LAST_WORDS = 15  # lines, enough for a stack trace
+_KEPT_LINES = 15  # of its printing: enough for a stack trace
 
 
 class Program:
     """A running ``cmd:`` bot. What it prints, on either stream, goes to ``show``."""
 
-    def __init__(self, command: Command, show: Show, *, own_group: bool = True) -> None:
+    def __init__(self, command: Command, show: Show) -> None:
         self.wants_insurance = False
         self.name: object = None  #: the one that it asked for
         self.stray: str | None = None  #: the first line on its standard output that was no message
-        self._own_group, self._show = own_group, Rationed(show)
-        self._last_words: deque[str] = deque(maxlen=_LAST_WORDS)
+        self._show = Rationed(show)
+        self._last_printed: deque[str] = deque(maxlen=_KEPT_LINES)
         try:
-            self._process = subprocess.Popen(
+            self._process = Child(
                 command.words,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                cwd=command.folder if os.path.isdir(command.folder) else None,  # noqa: PTH112
-                env=os.environ | {STDIO_VARIABLE: "1", "PYTHONUNBUFFERED": "1"},
-                **(OWN_GROUP if own_group else {}),
+                # A cluster's worker may not have the folder.
+                folder=command.folder if os.path.isdir(command.folder) else None,  # noqa: PTH112
+                variables={STDIO_VARIABLE: "1", "PYTHONUNBUFFERED": "1"},
             )
         except OSError as error:
             raise Stopped(f"It could not be started: {reason(error)}.") from None
-        assert self._process.stdin and self._process.stdout and self._process.stderr
         self._input, self._output = self._process.stdin, _lines(self._process.stdout)
         self._listener = Thread(target=self._listen, args=[self._process.stderr], daemon=True)
         self._listener.start()
@@ -72,15 +68,12 @@ class Program:
         raise self._ending()
 
     def close(self) -> None:
-        """End its input, which is its cue to leave, and end it if it does not."""
-        closing = Thread(target=self._close_input, daemon=True)  # it waits on a blocked ``send``
+        """Close its input, which tells it to exit. If it has not in half a second, kill it."""
+        closing = Thread(target=self._close_input, daemon=True)  # ``send`` may be blocked
         closing.start()
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(0.5)
-        if self._own_group:
-            end_group(self._process.pid)
-        self._process.kill()
-        self._process.wait()
+        self._process.end()
         self._listener.join(1)
 
     def __enter__(self) -> Self:
@@ -99,7 +92,7 @@ class Program:
         except subprocess.TimeoutExpired:
             how = "closed its standard output"
         self._listener.join(1)
-        return Stopped(f"It {how}.", list(self._last_words))
+        return Stopped(f"It {how}.", list(self._last_printed))
 
     def _listen(self, errors: IO[bytes]) -> None:
         for line in _lines(errors):
@@ -107,7 +100,7 @@ class Program:
 
     def _printed(self, line: bytes) -> None:
         if text := line.decode(errors="replace").rstrip():
-            self._last_words.append(tidy(text))
+            self._last_printed.append(tidy(text))
             self._show(text)
 
 

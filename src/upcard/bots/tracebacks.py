@@ -1,4 +1,4 @@
-"""A bot's exceptions and printing, told by its own file and line, and never in a flood."""
+"""Showing a bot's exceptions and printing, with its own file and line, at a limited rate."""
 
 import io
 import re
@@ -57,7 +57,8 @@ def time_to_start(source: Source, timeout: float) -> float:
 
 
 def silent_for(seconds: float, starting: bool = False) -> str:
-    return f"It gave no answer in {seconds:g} s" + " of starting (see --timeout)" * starting
+    when = " of starting (see --timeout)" if starting else ""
+    return f"It gave no answer in {seconds:g} s{when}"
 
 
 def hang(source: Source, why: str) -> Stopped:
@@ -74,7 +75,7 @@ def dumped(source: Source, why: str, dump: str) -> Stopped:
 
 
 def _own(source: Source, frames: list[traceback.FrameSummary]) -> list[traceback.FrameSummary]:
-    """The frames from the bot's first: those before it are ours."""
+    """The frames from the first that is in the bot's file. Those before it are upcard's."""
     path = source.path if isinstance(source, Script) else None
     return next((frames[i:] for i, frame in enumerate(frames) if frame.filename == path), [])
 
@@ -90,7 +91,8 @@ def _located(what: str, source: Source, frames: list[traceback.FrameSummary]) ->
 
 def tidy(line: str) -> str:
     """One line of a bot's, short and safe to show."""
-    return printable(line[:_LONGEST].rstrip().expandtabs(4)) + "..." * (len(line) > _LONGEST)
+    shown = printable(line[:_LONGEST].rstrip().expandtabs(4))
+    return f"{shown}..." if len(line) > _LONGEST else shown
 
 
 class Rationed:
@@ -104,7 +106,7 @@ class Rationed:
         now = time.monotonic()
         self._ration = min(self._ration + (now - self._then) * _LINES_A_SECOND, _BURST)
         self._then = now
-        # Once it has run out it waits for a handful, which reads better than every other line.
+        # After running out, wait until several lines can be shown: they read better together.
         if self._ration < (2 * _LINES_A_SECOND if self._left_out else 1):
             self._left_out += 1
             return

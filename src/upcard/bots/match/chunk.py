@@ -16,7 +16,6 @@ from upcard.game.round import Round
 from upcard.game.rules import MOST_CHIPS, Rules
 from upcard.game.shuffles import derive_seed
 from upcard.game.table import Table
-from upcard.game.unseen import Unseen
 from upcard.protocol.answers import read_bet, read_move
 from upcard.protocol.messages import Refused, ToppedUp
 from upcard.skill.mistakes import Mistakes
@@ -26,7 +25,7 @@ from upcard.strategy.chart import Chart
 #: Changing this changes the cards that a seed deals.
 CHUNK_ROUNDS = 10_000
 
-_BATCH = 50  # rounds; playing them all, then scoring them all, is a sixth quicker than by turns
+_BATCH = 50  # rounds played and then scored together, which is a sixth quicker than one by one
 _HOUSE = "(house)"  # no bot can have this name
 _encode = msgspec.json.Encoder().encode
 
@@ -42,11 +41,11 @@ class Chunk(Struct, frozen=True):
     game: str | None  #: the bot's game in the history, if one is kept
 
 
-class Pulse(Struct, frozen=True):
+class Heartbeat(Struct, frozen=True):
     """A sign of life from the process that is playing a chunk."""
 
     dealt: int
-    patience: float  #: the seconds that the bot has left for its answer
+    seconds_left: float  #: for the answer that the bot is working on
 
 
 class Refusal(Struct, frozen=True):
@@ -78,8 +77,8 @@ class Tally(Struct):
         return msgspec.json.Decoder(RoundRecord).decode_lines(self.history)
 
 
-class Sitting:
-    """A chunk in play. Another thread may read ``asked`` to see that it is getting on."""
+class ChunkPlay:
+    """A chunk being played. Another thread may read ``asked`` to see that it is not stuck."""
 
     def __init__(self, chunk: Chunk) -> None:
         self.chunk, self.asked, self.dealt = chunk, 0, 0
@@ -88,11 +87,10 @@ class Sitting:
         self.refuse = self._tally.refuse
         self._rules, self._name = chunk.rules, str(chunk.number)
         self._table = Table(chunk.rules, seed=derive_seed(chunk.seed, self._name))
-        self._unseen = Unseen(chunk.rules)
 
     def play(self, player: Player, interrupted: Callable[[], bool]) -> None:
         rules, table = self._rules, self._table
-        # Enough for every split and double of the largest bet, so want of chips costs nobody.
+        # Enough for every split and double of the largest bet, so no bot is ever short.
         reserve = most_at_stake(rules, rules.max_bet) if rules.max_bet else rules.chips
         while self.dealt < self.chunk.rounds and not interrupted():
             if not reserve <= table.chips() <= 100 * MOST_CHIPS:
@@ -128,7 +126,7 @@ class Sitting:
     def _bet(self, player: Player) -> int:
         self.asked += 1
         chips = self._table.chips()
-        answer = player.bet(chips, self._unseen.counts)
+        answer = player.bet(chips, self._table.unseen)
         try:
             return read_bet(answer, self._rules, chips)
         except IllegalBet as error:
@@ -136,16 +134,15 @@ class Sitting:
             return 0
 
     def _round(self, player: Player, bet: int) -> Round:
-        round, unseen = self._table.deal({0: bet}), self._unseen
+        round = self._table.deal({0: bet})
         events = round.events
         while True:
-            unseen.see(events)
             player.see(events)
             if not (decision := round.pending):
                 player.settle(round)
                 return round
             self.asked += 1
-            answer = player.decide(decision, unseen.counts)
+            answer = player.decide(decision, self._table.unseen)
             try:
                 events = round.act(decision.id, *read_move(answer, decision))
             except IllegalMove as error:
@@ -154,7 +151,11 @@ class Sitting:
                 events = round.act(decision.id, decision.default)
 
     def _sit_out(self, player: Player) -> Round:
-        """The house plays the round. Were the shoe to wait, the same bet might come for ever."""
+        """Have the house play the round that the bot sits out.
+
+        If no cards were dealt, the bot would be asked the same question, and might answer with
+        the same illegal bet for ever.
+        """
         chips = self._table.chips()
         round = self._table.deal({0: self._rules.min_bet})
         while decision := round.pending:
@@ -162,7 +163,6 @@ class Sitting:
                 decision.id, self.chunk.chart.move(decision.hand, decision.upcard, decision.legal)
             )
         self._table.set_chips(0, chips)
-        self._unseen.see(round.events)
         player.see(round.events)
         return round
 

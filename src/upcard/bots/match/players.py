@@ -1,4 +1,7 @@
-"""The two kinds of bot, as a match sees them. Both answer with a message's data."""
+"""One interface to the two kinds of bot: Python functions, and programs on a pipe.
+
+Both give their answers as the data of a protocol message, so that the same code checks them.
+"""
 
 import random
 import sys
@@ -26,7 +29,7 @@ _DECLINED = {"take": False}
 
 
 class PythonPlayer:
-    """Called directly. It needs no news, since each question comes with all that it may know."""
+    """A Python bot. It is told no events, since each question holds all that it may know."""
 
     def __init__(self, bot: Bot, rules: Rules) -> None:
         self._bot, self._rules = bot, rules
@@ -37,7 +40,7 @@ class PythonPlayer:
 
     def decide(self, decision: Decision, unseen: Counts) -> Data:
         bot, turn = self._bot, turn_of(decision, unseen, self._rules)
-        if not decision.insurance:
+        if decision.kind == "play":
             return action_data(bot.play(turn))
         return insurance_data(bot.insure(turn)) if bot.insure else _DECLINED
 
@@ -49,13 +52,16 @@ class PythonPlayer:
 
 
 class ProgramPlayer:
-    """Sent the lines that the arena would send. News waits, to travel with the next request."""
+    """A program, which is sent the same lines that the arena would send.
+
+    To save system calls, messages that need no answer are sent together with the next request.
+    """
 
     def __init__(
         self, program: Program, name: str, rules: Rules, timeout: float, refuse: Refuse
     ) -> None:
         self._program, self._rules, self._refuse = program, rules, refuse
-        self._ids, self._news = count(1), bytearray()
+        self._ids, self._unsent = count(1), bytearray()
         self.tell(
             Welcome(VERSION, "match", name, None, rules.chips, rules.as_dict(), timeout, False)
         )
@@ -65,22 +71,22 @@ class ProgramPlayer:
         return self._ask(bet_request(next(self._ids), self._rules, chips, unseen))
 
     def decide(self, decision: Decision, unseen: Counts) -> Data:
-        if decision.insurance and not self._program.wants_insurance:
+        if decision.kind == "insurance" and not self._program.wants_insurance:
             return _DECLINED
         return self._ask(decision_request(next(self._ids), self._rules, decision, unseen))
 
     def see(self, events: Sequence[Event]) -> None:
-        self._news += news(events)
+        self._unsent += news(events)
 
     def settle(self, round: Round) -> None:
         self.tell(round_results(round)[0])
 
     def tell(self, message: Message) -> None:
-        self._news += line(message)
+        self._unsent += line(message)
 
     def _ask(self, request: Request) -> Data:
-        self._program.send(bytes(self._news + line(request)))
-        self._news.clear()
+        self._program.send(bytes(self._unsent + line(request)))
+        self._unsent.clear()
         while True:
             alias, data = self._program.read()
             if alias not in ANSWERS.values():
@@ -94,7 +100,7 @@ class ProgramPlayer:
 
     def _drop(self, reason: str, message: str) -> None:
         self._refuse(reason, message)
-        if len(self._news) < 1000:  # it may be sending these without end
+        if len(self._unsent) < 1000:  # it may be sending these without end
             self.tell(Refused(reason, message))
 
 
@@ -102,12 +108,12 @@ Player = PythonPlayer | ProgramPlayer
 
 
 @contextmanager
-def seated(
+def fresh_player(
     source: Source, rules: Rules, timeout: float, seed: int, show: Show, refuse: Refuse
 ) -> Iterator[Player]:
     """A fresh copy of the bot, ready for its first bet."""
     if isinstance(source, Command):
-        with Program(source, show, own_group=False) as program:
+        with Program(source, show) as program:
             yield ProgramPlayer(program, source.name, rules, timeout, refuse)
         return
     random.seed(seed)

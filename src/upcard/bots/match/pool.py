@@ -1,8 +1,7 @@
-"""Playing chunks in child processes, here or on a cluster, whatever their bots get up to."""
+"""Playing chunks in child processes, here or on a cluster, so that a bad bot harms no other."""
 
 import os
 import pickle
-import subprocess
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -14,10 +13,10 @@ from threading import Event, Lock, Thread
 from typing import IO
 
 from upcard.bots.loader import BuiltIn
-from upcard.bots.match.chunk import Chunk, Pulse, Tally
+from upcard.bots.match.chunk import Chunk, Heartbeat, Tally
 from upcard.bots.tracebacks import dumped, silent_for
 from upcard.support.cluster import run_on_cluster
-from upcard.support.processes import OWN_GROUP, end_group, how_it_ended, python_running
+from upcard.support.processes import Child, how_it_ended, python_running
 
 Advance = Callable[[int], None]
 
@@ -33,20 +32,16 @@ class _Worker:
     """Our end of one child process."""
 
     def __init__(self) -> None:
-        self.sound = True
+        self.reusable = True
         self._stacks = TemporaryFile()  # noqa: SIM115
-        self._process = subprocess.Popen(
+        self._process = Child(
             python_running("upcard.bots.match.worker"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
             stderr=self._stacks,
             # A set of strings then has the same order in every worker.
-            env=os.environ | {"PYTHONHASHSEED": "0"},
-            **OWN_GROUP,
+            variables={"PYTHONHASHSEED": "0"},
         )
-        assert self._process.stdin
         self._input = self._process.stdin
-        self._messages: SimpleQueue[Pulse | str | Tally | None] = SimpleQueue()
+        self._messages: SimpleQueue[Heartbeat | str | Tally | None] = SimpleQueue()
         Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
 
     def play(self, chunk: Chunk, advance: Advance, stop: Event) -> Tally:
@@ -54,37 +49,37 @@ class _Worker:
             self._input.write(pickle.dumps(chunk))
             self._input.flush()
         printed: list[str] = []
-        dealt, patience = 0, _TO_START
-        while not isinstance(message := self._next(chunk, patience, stop), Tally):
-            if isinstance(message, Pulse):
+        dealt, seconds_left = 0, _TO_START
+        while not isinstance(message := self._next(chunk, seconds_left, stop), Tally):
+            if isinstance(message, Heartbeat):
                 advance(message.dealt - dealt)
-                dealt, patience = message.dealt, message.patience
+                dealt, seconds_left = message.dealt, message.seconds_left
             elif len(printed) <= MOST_PRINTED:
                 printed.append(message)
         advance(chunk.rounds - dealt)
-        self.sound = self.sound and not message.stopped
+        self.reusable = self.reusable and not message.stopped
         message.printed = printed
         return message
 
     def close(self) -> None:
-        self._end()
-        self._hang_up()
+        self._process.end()
+        self._close_input()
         self._stacks.close()
 
-    def _next(self, chunk: Chunk, patience: float, stop: Event) -> Pulse | str | Tally:
+    def _next(self, chunk: Chunk, seconds_left: float, stop: Event) -> Heartbeat | str | Tally:
         """The worker's next message. If it cannot send one, a tally is made up for it."""
-        while patience > -_GRACE:
+        while seconds_left > -_GRACE:
             if stop.is_set():
-                self._hang_up()
-                patience = min(patience, 0)
+                self._close_input()
+                seconds_left = min(seconds_left, 0)
             try:
                 message = self._messages.get(timeout=_TICK)
             except Empty:
-                patience -= _TICK
+                seconds_left -= _TICK
                 continue
             if message is not None:
                 return message
-            why = f"Its process {how_it_ended(self._end())}"
+            why = f"Its process {how_it_ended(self._process.end())}"
             break
         else:  # the worker reports a hang itself, unless the bot is stuck inside one C call
             why = silent_for(chunk.timeout)
@@ -95,15 +90,10 @@ class _Worker:
             tally.stopped = dumped(chunk.source, why, dump)
         return tally
 
-    def _hang_up(self) -> None:
-        self.sound = False
+    def _close_input(self) -> None:
+        self.reusable = False
         with suppress(OSError):
             self._input.close()
-
-    def _end(self) -> int:
-        if self._process.returncode is None:
-            end_group(self._process.pid)
-        return self._process.wait()
 
     def _listen(self, output: IO[bytes]) -> None:
         with output, suppress(EOFError, OSError, pickle.UnpicklingError):
@@ -113,7 +103,7 @@ class _Worker:
 
 
 class _Workers:
-    """Lends out workers. Each only ever serves one bot, or the built-in ones, which are ours."""
+    """A pool of workers. Each serves only one bot, except that the built-in bots share theirs."""
 
     def __init__(self, most_idle: int, advance: Advance, stop: Event) -> None:
         self._most_idle, self._advance, self._stop, self._lock = most_idle, advance, stop, Lock()
@@ -132,7 +122,7 @@ class _Workers:
         tally = worker.play(chunk, self._advance, self._stop)
         if tally.stopped:
             self._failed.setdefault(name, chunk.number)
-        if worker.sound and len(self._idle) < self._most_idle:
+        if worker.reusable and len(self._idle) < self._most_idle:
             self._idle.append((owner, worker))
         else:
             worker.close()
@@ -172,7 +162,7 @@ def play_on_cluster(
     """Each chunk's tally, in order, until ``stop`` is set."""
     early: dict[int, Tally] = {}
     due = 0
-    with closing(run_on_cluster(address, play_apart, chunks)) as finishing:
+    with closing(run_on_cluster(address, play_in_new_process, chunks)) as finishing:
         for index, tally in finishing:
             early[index] = tally
             advance(tally.dealt)
@@ -183,7 +173,7 @@ def play_on_cluster(
                 return
 
 
-def play_apart(chunk: Chunk) -> Tally:
+def play_in_new_process(chunk: Chunk) -> Tally:
     """Play one chunk in a process of its own, so that its bot cannot harm a cluster's worker."""
     with closing(_Worker()) as worker:
         return worker.play(chunk, lambda rounds: None, Event())

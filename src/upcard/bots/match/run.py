@@ -69,7 +69,7 @@ class Match:
         return rank({name: tally.score for name, tally in self.tallies.items()}, notes)
 
     def _open_history(self, path: Path, stack: ExitStack) -> None:
-        """Each bot has a game of its own, so its tables can have the others' names and shoes."""
+        """Record a game for each bot, since within one game no two tables may share a name."""
         for name in self.tallies:
             writer = HistoryWriter(path, self.rules, "match", seed_hash(self.seed))
             self._writers[name] = stack.enter_context(writer)
@@ -114,7 +114,7 @@ class Match:
 def _unfinished(tally: Tally) -> str:
     if tally.stopped:
         return tally.stopped.why
-    # Else a bot could rise in the ranking by sitting out the rounds that it did not like.
+    # Otherwise a bot could rise in the ranking by sitting out the rounds that it did not like.
     if refusal := tally.refusals.get("invalid_bet"):
         return (
             f"It sat out {counted(refusal.times, 'round')} for an illegal bet,"

@@ -1,8 +1,10 @@
 """The child process that plays chunks: ``python -m upcard.bots.match.worker``.
 
-It reads pickled chunks, and writes pickles back: while it plays, a ``Pulse`` now and then and
-each line that the bot prints; then the chunk's ``Tally``. The end of its input means "stop": the
-rounds so far are sent, and it leaves. It never outlives its parent by more than a moment.
+It reads pickled chunks on its standard input, and writes pickles back. While it plays, these are
+a ``Heartbeat`` ten times a second and each line that the bot prints. Then comes the chunk's
+``Tally``. When its input is closed, it sends the tally of the rounds so far and exits.
+
+The bot runs on the main thread. A second thread times it, and a third reads the input.
 """
 
 import faulthandler
@@ -15,13 +17,13 @@ from threading import Event, Lock, Thread
 from typing import NoReturn
 
 from upcard.bots.loader import Command
-from upcard.bots.match.chunk import Chunk, Pulse, Sitting
-from upcard.bots.match.players import seated
+from upcard.bots.match.chunk import Chunk, ChunkPlay, Heartbeat
+from upcard.bots.match.players import fresh_player
 from upcard.bots.tracebacks import crash, hang, printing, silent_for, time_to_start
 from upcard.game.shuffles import derive_seed
 from upcard.skill import luck
 from upcard.strategy.chart import solved_charts
-from upcard.support.processes import end_group, take_standard_streams
+from upcard.support.processes import take_standard_streams
 
 _TICK = 0.1  # seconds
 
@@ -29,16 +31,16 @@ _TICK = 0.1  # seconds
 class _Worker:
     def __init__(self) -> None:
         self._input, self._output = take_standard_streams()
-        # Standard error is kept for the stacks of a process that dies outright, or seizes up.
+        # Standard error is kept for the stack trace of a segfault, or of a hang inside C code.
         self._stacks = os.dup(2)
         os.dup2(1, 2)
         faulthandler.enable(self._stacks)
         self._chunks: SimpleQueue[Chunk] = SimpleQueue()
         self._stopping, self._sending = Event(), Lock()
-        self._sitting: Sitting | None = None
+        self._playing: ChunkPlay | None = None
 
     def serve(self) -> NoReturn:
-        self._put_off_alarm()
+        self._postpone_stack_dump()
         Thread(target=self._listen, daemon=True).start()
         Thread(target=self._watch, daemon=True).start()
         while True:
@@ -47,47 +49,50 @@ class _Worker:
     def _play(self, chunk: Chunk) -> None:
         solved_charts[chunk.rules] = chunk.chart  # so a bot that wants it need not load Numba
         luck.prepare(chunk.rules)
-        source, sitting = chunk.source, Sitting(chunk)
+        source, playing = chunk.source, ChunkPlay(chunk)
         seed = derive_seed(chunk.seed, f"bot {chunk.number}")
         stream = printing(source, self._send)
-        self._sitting, stopped = sitting, None
-        self._send(Pulse(0, _patience(sitting)))
+        self._playing, stopped = playing, None
+        self._send(Heartbeat(0, _time_limit(playing)))
         try:
             with (
                 redirect_stdout(stream),
                 redirect_stderr(stream),
-                seated(
-                    source, chunk.rules, chunk.timeout, seed, self._send, sitting.refuse
+                fresh_player(
+                    source, chunk.rules, chunk.timeout, seed, self._send, playing.refuse
                 ) as player,
             ):
                 if not isinstance(source, Command):
-                    self._send(Pulse(0, chunk.timeout))
-                sitting.play(player, self._stopping.is_set)
-                self._sitting = None
+                    self._send(Heartbeat(0, chunk.timeout))
+                playing.play(player, self._stopping.is_set)
+                self._playing = None
         except BaseException as error:  # sys.exit() is a crash like any other
             stopped = crash(source, error)
-        self._sitting = None
-        self._send(sitting.result(stopped))
+        self._playing = None
+        self._send(playing.result(stopped))
 
     def _watch(self) -> None:
-        """Ticks are counted, not the clock read, so a laptop's sleep is not taken for a hang."""
+        """Time the bot. This counts ticks, since by the clock a laptop's sleep would be a hang."""
         last, waited = None, 0.0
         while True:
             time.sleep(_TICK)
-            self._put_off_alarm()
-            if not (sitting := self._sitting):
+            self._postpone_stack_dump()
+            if not (playing := self._playing):
                 continue
-            now, patience = (sitting, sitting.asked), _patience(sitting)
+            now, limit = (playing, playing.asked), _time_limit(playing)
             last, waited = now, waited + _TICK if now == last else 0.0
-            if waited < patience:
-                self._send(Pulse(sitting.dealt, patience - waited))
+            if waited < limit:
+                self._send(Heartbeat(playing.dealt, limit - waited))
                 continue
-            why = silent_for(patience, starting=patience > sitting.chunk.timeout)
-            self._send(sitting.result(hang(sitting.chunk.source, why)))
-            _leave()
+            why = silent_for(limit, starting=limit > playing.chunk.timeout)
+            self._send(playing.result(hang(playing.chunk.source, why)))
+            _exit()
 
-    def _put_off_alarm(self) -> None:
-        """If one C call holds the GIL, the watch stops too, and the alarm writes the stacks."""
+    def _postpone_stack_dump(self) -> None:
+        """Have the stack trace written in two seconds, unless this is called again by then.
+
+        A long C call that holds the GIL stops the timing thread too, but not ``faulthandler``.
+        """
         faulthandler.dump_traceback_later(2, file=self._stacks)
 
     def _listen(self) -> None:
@@ -96,9 +101,9 @@ class _Worker:
                 self._chunks.put(pickle.load(self._input))
         self._stopping.set()
         time.sleep(1)  # for the round in play
-        if sitting := self._sitting:
-            self._send(sitting.result())
-        _leave()
+        if playing := self._playing:
+            self._send(playing.result())
+        _exit()
 
     def _send(self, message: object) -> None:
         try:
@@ -106,20 +111,19 @@ class _Worker:
                 self._output.write(pickle.dumps(message))
                 self._output.flush()
         except OSError:
-            _leave()
+            _exit()
 
 
-def _patience(sitting: Sitting) -> float:
+def _time_limit(playing: ChunkPlay) -> float:
     """How long the bot may take over what it is doing now."""
-    source, timeout = sitting.chunk.source, sitting.chunk.timeout
+    source, timeout = playing.chunk.source, playing.chunk.timeout
     # A program is only known to have started once it has answered.
-    starting = sitting.asked <= (1 if isinstance(source, Command) else 0)
+    starting = playing.asked <= (1 if isinstance(source, Command) else 0)
     return time_to_start(source, timeout) if starting else timeout
 
 
-def _leave() -> NoReturn:
-    end_group(os.getpid())
-    os._exit(1)
+def _exit() -> NoReturn:
+    os._exit(1)  # the parent ends whatever the bot has started, as it does for any ``Child``
 
 
 if __name__ == "__main__":

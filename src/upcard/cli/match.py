@@ -85,13 +85,17 @@ def command(
 
     from rich.console import Console
 
-    from upcard.bots.match.report import closing_notes, match_json, match_report
+    from upcard.bots.match.result import closing_notes, heading, match_json, remarks
+    from upcard.report.match import match_report
 
     if as_json:
         print_json(match_json(match, top))
     else:
         console = Console(highlight=False, markup=False, emoji=False)
-        for part in match_report(match, top or _TOP):
+        about = {name: remarks(tally) for name, tally in match.tallies.items()}
+        for part in match_report(
+            heading(match), match.standings, about, top or _TOP, bool(history)
+        ):
             console.print(part)
         for note in closing_notes(match):
             console.print(note, style="dim", soft_wrap=True)
@@ -101,7 +105,7 @@ def command(
 
 
 def _show_printing(name: str, line: str) -> None:
-    print(f"{name} | {line}", file=sys.stderr)  # the progress bar stands in for it, to stay below
+    print(f"{name} | {line}", file=sys.stderr)  # a progress bar redirects this to above itself
 
 
 @contextmanager

@@ -1,15 +1,12 @@
-"""A match's result, for a terminal and for scripts."""
+"""A finished match as plain data and sentences, for scripts and for ``report/`` to draw."""
 
-import shlex
-from collections.abc import Iterator
 from typing import Any
-
-from rich.console import RenderableType
-from rich.text import Text
 
 from upcard.bots.match.chunk import Tally
 from upcard.bots.match.run import Match
-from upcard.skill.standings import standings_json, standings_table
+from upcard.report.match import Remarks
+from upcard.skill.standings import standings_json
+from upcard.support.processes import command_line
 from upcard.support.rules_file import rules_name
 from upcard.support.text import counted, printable
 
@@ -37,20 +34,12 @@ def match_json(match: Match, top: int | None) -> dict[str, Any]:
     }
 
 
-def match_report(match: Match, top: int) -> Iterator[RenderableType]:
-    """The ranking, then what each bot should mend, best bot first."""
-    standings = match.standings
-    rules = rules_name(match.rules)
+def heading(match: Match) -> str:
     played = "Stopped early, short of " if match.stop.is_set() else ""
-    yield Text(
+    return (
         f"{played}{counted(match.rounds, 'round')} each on the same shoes,"
-        f" playing {rules}, with seed {match.seed}.\n"
+        f" playing {rules_name(match.rules)}, with seed {match.seed}."
     )
-    yield standings_table(standings)
-    for standing in standings:
-        if parts := list(_about(match.tallies[standing.name], top, bool(match.history))):
-            yield Text(f"\n{standing.name}", "bold")
-            yield from parts
 
 
 def closing_notes(match: Match) -> list[str]:
@@ -59,21 +48,16 @@ def closing_notes(match: Match) -> list[str]:
     if not worst:
         return []
     if match.history:
-        file = printable(shlex.quote(str(match.history)))
-        example = f"To see an example: upcard replay {file} --round {worst[0].round}"
+        command = command_line(["upcard", "replay", match.history, "--round", worst[0].round])
+        example = f"To see an example: {printable(command)}"
     else:
         example = f"For rounds to replay, run it again with: --seed {match.seed} --history FILE"
     return ["", "Moves are judged by the chart, which does not count cards.", example]
 
 
-def _about(tally: Tally, top: int, replayable: bool) -> Iterator[RenderableType]:
-    if tally.stopped:  # the ranking has said why
-        yield from (Text(f"  {line}", "red") for line in tally.stopped.detail)
+def remarks(tally: Tally) -> Remarks:
+    warnings = []
     for reason, refusal in tally.refusals.items():
         what, effect = _REFUSED[reason]
-        first = printable(refusal.first)
-        yield Text(f"{counted(refusal.times, what)}: {effect}. {first}", "yellow")
-    if tally.mistakes.decisions:
-        yield Text(tally.mistakes.summary)
-    if tally.mistakes.times:
-        yield tally.mistakes.table(top, replayable)
+        warnings.append(f"{counted(refusal.times, what)}: {effect}. {printable(refusal.first)}")
+    return Remarks(tally.mistakes, tally.stopped.detail if tally.stopped else (), warnings)

@@ -64,6 +64,11 @@ def test_four_split_hands_settle_against_one_dealer():
     assert Counter(len(round.hands[0]) for (round,) in shoes)[4] > 20
 
 
+def test_the_most_that_a_seat_can_win_or_lose_fits_in_a_score():
+    doubled_hands_and_insurance = (2 * kernel.MOST_HANDS + 1) * kernel.TENTHS
+    assert (doubled_hands_and_insurance + 1) * kernel.NET < kernel.EVEN
+
+
 def test_the_figures_are_those_of_the_engines_rounds():
     rules = VEGAS.replace(decks=1, reshuffle_below=20)
     system = System.hi_lo(rules)

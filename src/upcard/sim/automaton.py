@@ -93,7 +93,6 @@ Step = Waiting | _Junction | int
 
 
 def build(rules: Rules, chart: Chart, system: System) -> kernel.Automaton:
-    MODELLED.check(rules)
     rounds = _Rounds(rules, chart, system)
     queue: list[Waiting] = [(rounds.first_card,), (rounds.idle,)]  # START and IDLE
     states = {state: number for number, state in enumerate(queue)}
@@ -209,7 +208,7 @@ class _Rounds:
         stakes = _Stakes((0,) * len(scores), True)
         none_live, some_live = (self._reveal(dealer, stakes, each, each) for each in (False, True))
         kind = self.kinds.setdefault(scores, len(self.kinds))
-        return _Junction(kernel.FINISH, kind << 1 | live, none_live, some_live)
+        return _Junction(kernel.FINISH, (kind << 1) | live, none_live, some_live)
 
     def _reveal_afresh(self, dealer: _Dealer, stakes: _Stakes, live: bool, draw: bool) -> Step:
         rules, upcard = self.rules, card_of(dealer.upcard)

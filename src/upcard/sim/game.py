@@ -1,4 +1,4 @@
-"""A game made ready for the kernel, and the two things that can be asked of it."""
+"""A game prepared for the kernel. It gives the totals of a chunk, or each round's win."""
 
 from fractions import Fraction
 from math import prod
@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 from upcard.game.cards import DECK, full_shoe
 from upcard.game.rules import Rules
 from upcard.sim import kernel
-from upcard.sim.automaton import build
+from upcard.sim.automaton import MODELLED, build
 from upcard.sim.totals import Totals
 from upcard.strategy.chart import Chart
 from upcard.strategy.system import System
@@ -32,6 +32,7 @@ class Game(Struct, frozen=True):
 
     @staticmethod
     def of(rules: Rules, chart: Chart, system: System) -> "Game":
+        MODELLED.check(rules)
         most = max([_WIDEST_COUNT, *(abs(count) + 1 for count in system.ramp)])
         counts = range(-most, most + 1) if any(system.tags) else [0]
         bets = tuple(float(system.bet(rules, count)) for count in counts)

@@ -48,7 +48,7 @@ EDGE, ROUNDS, ROUND_CARDS, JUST_OVER, JUST_WON, JUST_SHOWN, LANE_SLOTS = range(0
 COUNT, OPENING, TRUE, HOLE, COUNT_SLOTS = range(0, 5 * LANES, LANES)
 # The columns of ``splits``.
 SPLITS, NEXT_HAND, LIVE, FINISHED, KINDS = range(5)
-MOST_HANDS = 4  #: that a seat can hold after splitting
+MOST_HANDS = 4  #: that a seat can hold after splitting; all doubled, they must fit in a score
 SPLIT_SLOTS = KINDS + MOST_HANDS
 
 int64 = cast(Callable[[Any], int], np.int64)  # what an ``int`` is, once compiled
@@ -98,8 +98,8 @@ def generate(streams: NDArray[uint64], words: NDArray[uint64]) -> None:
         c, counter = streams[2 * STREAMS + stream], streams[3 * STREAMS + stream]
         for turn in range(LANES // 2 // STREAMS):
             words[turn * STREAMS + stream] = word = a + b + counter
-            a, b = b ^ b >> uint64(11), c + (c << uint64(3))
-            c, counter = (c << uint64(24) | c >> uint64(40)) + word, counter + uint64(1)
+            a, b = b ^ (b >> uint64(11)), c + (c << uint64(3))
+            c, counter = ((c << uint64(24)) | (c >> uint64(40))) + word, counter + uint64(1)
         streams[stream], streams[STREAMS + stream] = a, b
         streams[2 * STREAMS + stream], streams[3 * STREAMS + stream] = c, counter
 
@@ -113,9 +113,9 @@ def _deal(shoes: Shorts, randoms: NDArray[uint16], dealt: Shorts, row: int) -> N
     """
     for lane in range(LANES):
         left, high, low = uint16(shoes[LEFT + lane]), randoms[lane], randoms[LANES + lane]
-        # (high * 2**16 + low) * left >> 32, without leaving 16 bits.
-        carry = uint16(low * left >> 16) > uint16(~(int16(high) * int16(left)))
-        place = int16(int16(high * left >> 16) + carry)
+        # ((high * 2**16 + low) * left) >> 32, without leaving 16 bits.
+        carry = uint16((low * left) >> 16) > uint16(~(int16(high) * int16(left)))
+        place = int16(int16((high * left) >> 16) + carry)
         card = int16(VALUES - 1)
         for value in range(VALUES - 1):
             within = int16(place < shoes[value * LANES + lane])
@@ -158,7 +158,7 @@ def _list(lanes: Shorts, row: int, least: int, marks: NDArray[uint64], places: P
         mark = uint16(0)
         for bit in range(16):
             below = int16(lanes[uint64(row + bit * MARKS + column)] < int16(least))
-            mark = uint16(mark | below - 1 & 1 << bit)
+            mark = uint16(mark | ((below - 1) & (1 << bit)))
         quarters[column] = mark
     listed = uint64(0)
     for word in range(MARKS // 4):
@@ -185,8 +185,8 @@ def _answer(
 ) -> None:
     """Take the lanes listed in ``places`` through their junctions, to a state or a round's end.
 
-    FINISH puts a split hand by: its number is the hand's kind, doubled, plus 1 if it is live.
-    SETTLE scores all that were put by: its number is the dealer's end.
+    FINISH stores a finished split hand: its number is twice the hand's kind, plus 1 if it is live.
+    SETTLE scores the stored hands: its number says how the dealer's hand ended.
     """
     for place in range(asking):
         lane = places[place]
@@ -196,7 +196,7 @@ def _answer(
             question, number = junctions[row, 0], junctions[row, 1]
             yes = False
             if question == COUNT_REACHES:
-                yes = count >> RUNNING_SHIFT >= number * HALVES * (size - (count & SEEN))
+                yes = (count >> RUNNING_SHIFT) >= number * HALVES * (size - (count & SEEN))
             elif question == HANDS_REACH:
                 yes = splits[lane, SPLITS] + 1 >= number
             elif question == SPLIT:
@@ -216,7 +216,7 @@ def _answer(
                     splits[lane, FINISHED] -= 1
                     score = scores[splits[lane, KINDS + splits[lane, FINISHED]], number]
                     edge += score & -NET
-                    hands[(score & NET - 1) >> 1] += 1  # WON, LOST and PUSHED give 0, 1 and 2
+                    hands[(score & (NET - 1)) >> 1] += 1  # WON, LOST and PUSHED give 0, 1 and 2
                 splits[lane, SPLITS] = splits[lane, LIVE] = 0
                 break
             edge = junctions[row, 2 + yes]
@@ -233,12 +233,12 @@ def _score(shoes: Shorts, cut: int, most_rounds: int, lanes: Shorts, hands: Long
         score = int16(edge & over & ~OVER)
         won, lost = int16(won + (score & WON)), int16(lost + (score & LOST))
         pushed = int16(pushed + (score & PUSHED))
-        lanes[JUST_OVER + lane], lanes[JUST_SHOWN + lane] = -over, score & REVEALED != 0
-        lanes[JUST_WON + lane] = score // NET - EVEN // NET & over
+        lanes[JUST_OVER + lane], lanes[JUST_SHOWN + lane] = -over, (score & REVEALED) != 0
+        lanes[JUST_WON + lane] = (score // NET - EVEN // NET) & over
         lanes[ROUNDS + lane] = rounds = int16(lanes[ROUNDS + lane] - over)
-        lanes[ROUND_CARDS + lane] = lanes[ROUND_CARDS + lane] + 1 & ~over
+        lanes[ROUND_CARDS + lane] = (lanes[ROUND_CARDS + lane] + 1) & ~over
         last = int16(over & ((shoes[LEFT + lane] < int16(cut)) | (rounds == int16(most_rounds))))
-        lanes[EDGE + lane] = edge & ~over | last  # START is 0, and IDLE is 1
+        lanes[EDGE + lane] = (edge & ~over) | last  # START is 0, and IDLE is 1
         finished = int16(finished + last)
     hands[0] += won // WON
     hands[1] += lost // LOST

@@ -53,7 +53,7 @@ class Totals(Struct, frozen=True):
         )
 
     def _stderr(self, rounds: int, ev: float, sd: float) -> float:
-        """That of a ratio, wins over rounds, when it is the shoes that are independent."""
+        """The standard error of wins over rounds, taking each shoe as one independent trial."""
         shoes, rounds_squared, rounds_by_win, win_squared = map(float, self.by_shoe)
         if shoes < _ENOUGH_SHOES:
             return sd / sqrt(rounds)

@@ -4,8 +4,9 @@ from random import Random
 
 from rich.console import Console
 
+from upcard.report.standings import remarks, standings_csv, standings_json, standings_table
 from upcard.skill.score import Score
-from upcard.skill.standings import rank, remarks, standings_csv, standings_json, standings_table
+from upcard.skill.standings import rank
 
 
 def bot(true_mean, seed=0, shoes=40, bet=50, luck=0):

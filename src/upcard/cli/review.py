@@ -55,6 +55,7 @@ def command(
             show_progress()
         return 0
 
+    from upcard.report.review import player_json
     from upcard.skill.review import Review
 
     review = Review(exact, player)
@@ -62,7 +63,7 @@ def command(
     if player is not None and not review.players:
         raise UpcardError(f"Nobody in {file} is called {quote(player)}.{_choices(review.names)}")
     if as_json:
-        players = [player.as_dict(top) for player in review.players]
+        players = [player_json(player, top) for player in review.players]
         print_json({"version": 1, "exact": exact, "faults": faults, "players": players})
     else:
         _show(file, review, top or _TOP)
@@ -113,11 +114,13 @@ def _show(file: Path, review: "Review", top: int) -> None:
     from rich.console import Console
     from rich.text import Text
 
+    from upcard.report.review import review_report
+
     console, players = Console(highlight=False), review.players
     if not players:
         console.print(Text(printable(f"{file} has no rounds to review.")), soft_wrap=True)
         return
-    for paragraph in review.report(top):
+    for paragraph in review_report(review, top):
         console.print(paragraph)
         console.print()
     judge = "the cards really unseen" if review.exact else "the chart; --exact counts the cards"

@@ -1,27 +1,39 @@
-"""A table on show. It knows only what has been shown so far, and passes that to whoever watches."""
+"""One table as its spectators see it.
+
+The dealer shows events to a ``Broadcast``, which passes them on to two audiences: upcard's own
+page, which is sent whole snapshots, and clients of the 2015 competition's spectator protocol,
+which are sent one message for each change. It knows only the public events shown so far, so it
+has no hole card to leak.
+"""
 
 import asyncio
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from upcard.arena.net.outbox import Outbox
 from upcard.arena.settings import Settings
 from upcard.arena.spectate import web_messages
-from upcard.arena.spectate.table_view import DealerPicture, Kind, SeatPicture, TablePicture, paint
+from upcard.arena.spectate.table_snapshot import (
+    Occupant,
+    TableSnapshot,
+    cards_unseen,
+    dealer_snapshot,
+    phase_of,
+    seat_snapshot,
+)
 from upcard.game import events as ev
-from upcard.protocol import spectators as old
+from upcard.game.view import TableView
+from upcard.protocol import spectators as protocol_2015
 from upcard.protocol.messages import Message, Newcomer, encode
 
-#: A seat before the bets: its player's name, kind and chips.
-Sitter = tuple[str, Kind, int]
-
-REST = 6  # steps between a round's results and the next bets
+#: Pauses are counted in steps. One step lasts as long as the table's pace.
+STEPS_BETWEEN_ROUNDS = 6
 
 _STEPS_BEFORE = {ev.BetPlaced: 0, ev.HoleRevealed: 2, ev.DealerDrew: 2, ev.HandSettled: 2}
-_AFTER_PLAY = (ev.Peeked, ev.HoleRevealed, ev.HandSettled, ev.Shuffled)
+_ENDS_A_TURN = (ev.Peeked, ev.HoleRevealed, ev.HandSettled, ev.Shuffled)
 
 
-def beats(events: Iterable[ev.Event]) -> Iterator[tuple[int, ev.Event]]:
+def with_pauses(events: Iterable[ev.Event]) -> Iterator[tuple[int, ev.Event]]:
     """Each event, with the steps to wait before showing it. All hands are paid at once."""
     paying = False
     for event in events:
@@ -29,15 +41,16 @@ def beats(events: Iterable[ev.Event]) -> Iterator[tuple[int, ev.Event]]:
         paying = paying or type(event) is ev.HandSettled
 
 
-class Stage:
+class Broadcast:
     def __init__(self, title: str, settings: Settings) -> None:
         self.id, self.title = secrets.token_hex(16), title
-        self.sitters: dict[int, Sitter] = {}
+        self.occupants: dict[int, Occupant] = {}  #: by seat
         self.pages: set[Outbox] = set()
-        self.spectators: set[Outbox] = set()  #: those that speak 2015's messages
-        self.stirred = asyncio.Event()  #: someone has come to watch or to play
+        self.spectators: set[Outbox] = set()  #: those that speak the 2015 protocol
+        self.wanted = asyncio.Event()  #: set when someone comes to watch or to play
         self._rules, self._backlog = settings.rules, settings.limits.spectator_backlog
         self._round = self._unseen = 0
+        # Most tables are not watched, so events are only collected until a snapshot is needed.
         self._events: list[ev.Event] = []
         self._turn: tuple[int, int] | None = None
         self._frame: bytes | None = None
@@ -46,70 +59,83 @@ class Stage:
     def watched(self) -> bool:
         return bool(self.pages or self.spectators)
 
-    def clear(self, sitters: dict[int, Sitter], round: int, unseen: int) -> None:
-        """Sweep the cards away for a new round."""
-        self.sitters, self._round, self._unseen = sitters, round, unseen
+    def start_round(self, occupants: dict[int, Occupant], round: int, unseen: int) -> None:
+        """Clear the last round's cards away. ``unseen`` is how many cards nobody has seen."""
+        self.occupants, self._round, self._unseen = occupants, round, unseen
         self._events, self._turn = [], None
         self._changed()
         if self.spectators:
             self.announce(self.state())
 
     def show(self, events: list[ev.Event]) -> None:
-        if type(events[-1]) in _AFTER_PLAY:
+        if type(events[-1]) in _ENDS_A_TURN:
             self._turn = None
         if self.spectators:
             for event in events:
                 self._events.append(event)
-                if message := old.message_for(event, self.state):
+                if message := protocol_2015.message_for(event, self.state):
                     self.announce(message)
         else:
             self._events += events
         self._changed()
 
-    def point_at(self, decision: ev.Decision) -> None:
+    def show_turn(self, decision: ev.Decision) -> None:
+        """Mark the hand that is being asked."""
         self._turn = decision.seat, decision.index
         self._changed()
 
     def rename(self, seat: int, name: str) -> None:
-        self.sitters[seat] = (name, *self.sitters[seat][1:])
+        self.occupants[seat] = self.occupants[seat]._replace(name=name)
         self._changed()
-        self.announce(old.NameChange(seat, name))
+        self.announce(protocol_2015.NameChange(seat, name))
 
     def announce(self, message: Message) -> None:
-        """Tell the 2015 spectators."""
+        """Send a message to the 2015 spectators."""
         frame = encode(message)
         for outbox in self.spectators:
             outbox.put_change(frame, self.state_frame, self._backlog)
 
     def close(self) -> None:
         for audience, message in (
-            (self.spectators, old.TableClosed(self.id)),
+            (self.spectators, protocol_2015.TableClosed(self.id)),
             (self.pages, web_messages.TableClosed(self.id)),
         ):
             while audience:
                 audience.pop().put(encode(message))
 
-    def picture(self) -> TablePicture:
-        seats = [SeatPicture(seat, *sitter, []) for seat, sitter in self.sitters.items()]
-        bare = TablePicture(
-            self.id, self.title, self._round, "betting", DealerPicture([]), seats, self._unseen
+    def snapshot(self) -> TableSnapshot:
+        """The table as the page is sent it."""
+        rules, events, view = self._rules, self._events, TableView()
+        view.see(events)
+        return TableSnapshot(
+            id=self.id,
+            title=self.title,
+            round=self._round,
+            phase=phase_of(view),
+            dealer=dealer_snapshot(rules, view),
+            seats=[seat_snapshot(rules, view, *seated) for seated in self.occupants.items()],
+            unseen=cards_unseen(self._unseen, events),
+            shuffled=bool(events) and type(events[-1]) is ev.Shuffled,
+            turn=self._turn,
         )
-        bare.turn = self._turn
-        return paint(self._rules, bare, self._events)
 
-    def picture_frame(self) -> bytes:
-        self._frame = self._frame or encode(self.picture())  # one encoding serves every page
+    def snapshot_frame(self) -> bytes:
+        self._frame = self._frame or encode(self.snapshot())  # one encoding serves every page
         return self._frame
 
-    def state(self) -> old.TableState:
-        picture, seats = self.picture(), []
-        for seat in picture.seats:
-            stakes = [old.Stake(old.wire_hand(h.total, h.cards), h.stake) for h in seat.hands]
-            empty = old.Stake(old.wire_hand(0, ()), 0)  # the 2015 browser deals into this
-            seats.append(
-                old.WireSeat(seat.seat, Newcomer(seat.name, seat.chips), stakes or [empty])
-            )
-        return old.TableState(old.wire_hand(picture.dealer.total, picture.dealer.cards), seats)
+    def state(self) -> protocol_2015.TableState:
+        """The table as a 2015 spectator is sent it."""
+        snapshot, wire_hand, seats = self.snapshot(), protocol_2015.wire_hand, []
+        for seat in snapshot.seats:
+            stakes = [
+                protocol_2015.Stake(wire_hand(hand.total, hand.cards), hand.stake)
+                for hand in seat.hands
+            ]
+            # The 2015 page needs an empty hand to deal the first card into.
+            stakes = stakes or [protocol_2015.Stake(wire_hand(0, ()), 0)]
+            seats.append(protocol_2015.WireSeat(seat.seat, Newcomer(seat.name, seat.chips), stakes))
+        dealer = wire_hand(snapshot.dealer.total, snapshot.dealer.cards)
+        return protocol_2015.TableState(dealer, seats)
 
     def state_frame(self) -> bytes:
         return encode(self.state())
@@ -117,4 +143,18 @@ class Stage:
     def _changed(self) -> None:
         self._frame = None
         for outbox in self.pages:
-            outbox.put_snapshot(self.picture_frame)
+            outbox.put_snapshot(self.snapshot_frame)
+
+    # The old names, until their callers have moved.
+
+    point_at = show_turn
+    stirred = property(lambda self: self.wanted)
+    sitters = property(lambda self: self.occupants)
+
+    def clear(
+        self, seats: Mapping[int, tuple[str, web_messages.PlayerKind, int]], round: int, unseen: int
+    ) -> None:
+        self.start_round({seat: Occupant(*who) for seat, who in seats.items()}, round, unseen)
+
+
+Stage, REST, beats = Broadcast, STEPS_BETWEEN_ROUNDS, with_pauses

@@ -8,15 +8,14 @@ To play, it opens ``/seat`` and speaks the bot protocol there, one message a fra
 may name a ``tableId``; it may send ``hint``; and it is also sent ``Hint`` and ``Verdict``.
 """
 
-from collections.abc import Mapping, Sequence
+from importlib import import_module
 from typing import Any, Literal
 
-from upcard.arena.player import Player
-from upcard.arena.spectate.table_view import Kind
 from upcard.protocol.messages import Message, Wire
-from upcard.skill.standings import Standing
 
 MOST_WATCHED = 12
+
+PlayerKind = Literal["bot", "person", "house"]
 
 
 class Greeting(Message):
@@ -36,7 +35,7 @@ class Leader(Wire):
 
     rank: int
     name: str
-    kind: Kind
+    kind: PlayerKind
     rounds: int
     chips: int
     raw: float
@@ -48,15 +47,18 @@ class Leader(Wire):
     tied: bool = False  #: it cannot be told apart from the first row of its tier
 
 
-class Sitter(Wire):
+class ListedSeat(Wire):
     name: str
-    kind: Kind
+    kind: PlayerKind
+
+
+Sitter = ListedSeat  # the old name
 
 
 class Listing(Wire):
     id: str
     title: str
-    seats: list[Sitter]
+    seats: list[ListedSeat]
 
 
 class LobbyState(Message):
@@ -100,15 +102,9 @@ class Verdict(Message):
     text: str
 
 
-def leaders(standings: Sequence[Standing], players: Mapping[str, Player]) -> list[Leader]:
-    """A leaderboard's rows. ``players`` is keyed by name in lower case."""
-    rows, head = [], None
-    for s in standings:
-        player, skill = players[s.name.lower()], s.adjusted
-        results = s.raw.mean, skill.mean, skill.low, skill.high
-        row = Leader(s.rank, s.name, player.kind, s.rounds, player.chips, *results)
-        row.status = "playing" if player.link else "away"
-        row.note, row.tied = s.note, head in s.tied_with
-        head = head if row.tied else s.name  # by neighbours alone, a whole room would be one tie
-        rows.append(row)
+def leaders(standings: Any, players: Any) -> list[Leader]:
+    """The old name of ``leaderboard``, until its callers have moved."""
+    rows: list[Leader] = import_module("upcard.arena.spectate.leaderboard").leaderboard(
+        standings, players
+    )
     return rows

@@ -13,7 +13,13 @@ from aiohttp.http import HttpProcessingError
 
 from upcard.arena.room import Room
 from upcard.arena.spectate import web_messages
-from upcard.arena.web.sockets import Conversation, Page, Seat, Spectator, Watcher
+from upcard.arena.web.sockets import (
+    Conversation,
+    PageWatcher,
+    SeatConversation,
+    Spectator2015,
+    Watcher,
+)
 from upcard.protocol.answers import LONGEST_LINE
 from upcard.protocol.messages import encode
 
@@ -69,7 +75,7 @@ class Site:
             self.refresh()
 
     def refresh(self) -> None:
-        pages = [watcher for watcher in self._watchers if isinstance(watcher, Page)]
+        pages = [watcher for watcher in self._watchers if isinstance(watcher, PageWatcher)]
         old, self._state = self._state, b""
         if pages and self._latest_state() != old:
             for watcher in pages:
@@ -105,12 +111,12 @@ class Site:
         )
         await ws.prepare(request)
         if request.path == "/seat":
-            await _carry(request, ws, Seat(room, request.remote or ""))
+            await _carry(request, ws, SeatConversation(room, request.remote or ""))
             return ws
         watcher = (
-            Page(room, self.greeting, self._latest_state)
+            PageWatcher(room, self.greeting, self._latest_state)
             if request.path == "/live"
-            else Spectator(room)
+            else Spectator2015(room)
         )
         self._watchers.add(watcher)
         if len(self._watchers) > (most := room.settings.limits.spectators):

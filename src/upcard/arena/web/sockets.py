@@ -1,4 +1,8 @@
-"""The three conversations that a browser can have: the page's, a seat's and a 2015 spectator's."""
+"""The three conversations that a browser can have over a WebSocket.
+
+It can watch as upcard's own page, play in a seat, or watch as a client written for the 2015
+competition's spectator protocol.
+"""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -7,7 +11,7 @@ from upcard.arena.net.link import Allowance, Link
 from upcard.arena.net.outbox import Outbox, Snapshot
 from upcard.arena.room import Room
 from upcard.arena.spectate import web_messages
-from upcard.arena.spectate.broadcast import Stage
+from upcard.arena.spectate.broadcast import Broadcast
 from upcard.game.errors import UpcardError
 from upcard.protocol.answers import Data, InvalidMessage, read_envelope
 from upcard.protocol.messages import Kicked, Refused, encode
@@ -32,7 +36,7 @@ class Conversation(ABC):
         self.outbox.end()
 
 
-class Seat(Conversation):
+class SeatConversation(Conversation):
     """A person at a table: a link like a bot's, with frames for lines."""
 
     def __init__(self, room: Room, address: str) -> None:
@@ -79,19 +83,19 @@ class Watcher(Conversation):
             except InvalidMessage:
                 return
 
-    def _stage(self, id: object) -> Stage | None:
-        stage = self.room.stages.get(id) if type(id) is str else None
-        if stage:
-            stage.stirred.set()
-        return stage
+    def _table(self, id: object) -> Broadcast | None:
+        table = self.room.stages.get(id) if type(id) is str else None
+        if table:
+            table.wanted.set()
+        return table
 
 
-class Page(Watcher):
+class PageWatcher(Watcher):
     """upcard's own page: see ``spectate/web_messages.py``."""
 
     def __init__(self, room: Room, greeting: web_messages.Greeting, state: Snapshot) -> None:
         super().__init__(room)
-        self._stages: list[Stage] = []
+        self._watched: list[Broadcast] = []
         self.outbox.put(encode(greeting))
         self.outbox.put_snapshot(state)
 
@@ -100,10 +104,10 @@ class Page(Watcher):
         if message["alias"] == "watch" and type(data.get("tables")) is list:
             self.leave()
             for id in data["tables"][: web_messages.MOST_WATCHED]:
-                if stage := self._stage(id):
-                    self._stages.append(stage)
-                    stage.pages.add(self.outbox)
-                    self.outbox.put_snapshot(stage.picture_frame)
+                if table := self._table(id):
+                    self._watched.append(table)
+                    table.pages.add(self.outbox)
+                    self.outbox.put_snapshot(table.snapshot_frame)
                 else:
                     self.outbox.put(encode(web_messages.TableClosed(str(id)[:64])))
         elif message["alias"] == "start":
@@ -113,14 +117,14 @@ class Page(Watcher):
                 self.outbox.put(encode(Refused("not_started", str(error))))
 
     def leave(self) -> None:
-        while self._stages:
-            self._stages.pop().pages.discard(self.outbox)
+        while self._watched:
+            self._watched.pop().pages.discard(self.outbox)
 
 
-class Spectator(Watcher):
+class Spectator2015(Watcher):
     """A client of the 2015 spectator messages."""
 
-    _subscribed: Stage | None = None
+    _subscribed: Broadcast | None = None
 
     def act(self, message: Data) -> None:
         match message["alias"]:
@@ -136,10 +140,10 @@ class Spectator(Watcher):
     def _subscribe(self, id: object) -> None:
         if id is None or (self._subscribed and self.outbox in self._subscribed.spectators):
             self.kick("invalid_message", "Subscribe with a table_id, to one table at a time.")
-        elif stage := self._stage(id):
-            self._subscribed = stage
-            stage.spectators.add(self.outbox)
-            self.outbox.put(stage.state_frame())
+        elif table := self._table(id):
+            self._subscribed = table
+            table.spectators.add(self.outbox)
+            self.outbox.put(table.state_frame())
 
     def leave(self) -> None:
         if self._subscribed:

@@ -11,7 +11,7 @@ from upcard.game.cards import parse_cards
 from upcard.game.moves import legal_moves
 from upcard.strategy.chart import Situation
 from upcard.terminal.drills.syllabus import Syllabus
-from upcard.terminal.progress import Progress, Record
+from upcard.terminal.progress import CellRecord, Progress
 from upcard.terminal.talk import Talk
 
 VEGAS = Rules()
@@ -94,11 +94,11 @@ def test_a_mistake_comes_back_another_day_but_not_under_a_seed(learner):
 
 def test_frequent_and_costly_mistakes_come_back_most():
     cells = [Situation("hard", str(total), 5) for total in range(9, 18)]
-    records = {cell: Record(asked=4, wrong=1, cost=0.05) for cell in cells}
+    records = {cell: CellRecord(asked=4, wrong=1, cost=0.05) for cell in cells}
     usual, costly, frequent, mastered = cells[:4]
-    records[costly] = Record(asked=4, wrong=1, cost=0.5)
-    records[frequent] = Record(asked=4, wrong=4, cost=0.2)
-    records[mastered] = Record(asked=4, wrong=1, streak=3, cost=0.05)
+    records[costly] = CellRecord(asked=4, wrong=1, cost=0.5)
+    records[frequent] = CellRecord(asked=4, wrong=4, cost=0.2)
+    records[mastered] = CellRecord(asked=4, wrong=1, streak=3, cost=0.05)
     syllabus, rng = Syllabus(VEGAS, solver.chart(VEGAS), ["hard"], records), Random(1)
     asked = Counter(syllabus.next_cell(rng) for _ in range(1500))
     assert min(asked[costly], asked[frequent]) > 1.5 * asked[usual] > 15 * asked[mastered]

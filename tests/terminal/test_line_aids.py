@@ -37,7 +37,7 @@ def test_a_hint_follows_the_rules_in_play(hits, hint):
         keys=[1, 10, "n", "?"],
     )
     assert f"[Coach] {hint}" in said
-    assert "called off" in said  # a hint plays no move
+    assert "You left in mid-round" in said  # a hint plays no move
 
 
 def test_every_piped_decision_is_judged_in_its_place(home):
@@ -58,7 +58,7 @@ def test_the_coach_cannot_see_the_hole_card():
         for hole in ("6C", "KC")
     )
     assert "[Coach]" in first
-    assert first == second
+    assert first.partition("You left")[0] == second.partition("You left")[0]
 
 
 def test_an_exact_coach_goes_by_the_cards_unseen():

@@ -115,12 +115,11 @@ def test_a_new_game_takes_chips_that_suit_the_rules():
     assert "Chips (50 to 5,000)" in typed("play", "--rules", "arena", keys=[2])
 
 
-def test_the_end_of_input_calls_off_an_open_round(history):
+def test_the_end_of_input_stands_on_an_open_round_as_the_full_screen_does(history):
     said = typed(*CLASSIC, "--history", history, keys=[1, 25, "h"])
-    assert "called off" in said
-    assert "You leave with 100 chips." in said
-    assert "KS" not in said
-    assert rounds_in(history) == []
+    assert "You left in mid-round, so you stood: 0." in said
+    assert "You leave with 100 chips after 1 round (0)." in said
+    assert rounds_in(history)[0]["seats"][0]["moves"] == ["hit", "stand"]
 
 
 def test_drawn_cards_hide_the_hole_card_and_the_dealers_total():

@@ -8,7 +8,7 @@ import pytest
 from tests.support import DATA
 from upcard import Move, Rules
 from upcard.strategy.chart import Situation
-from upcard.terminal.progress import Habit, Progress, Record
+from upcard.terminal.progress import CellRecord, Leak, Progress
 
 VEGAS = Rules()
 SIXTEEN, TWELVE = Situation("hard", "16", 10), Situation("hard", "12", 2)
@@ -30,7 +30,7 @@ def test_games_at_once_lose_nothing(home):
         with Progress.open() as progress:
             for _ in range(50):
                 progress.settle(VEGAS, str(net), 10, net, 0)
-            return progress.trouble
+            return progress.error
 
     with ThreadPoolExecutor() as games:
         assert list(games.map(game, [10, -5, 1])) == [None] * 3
@@ -51,7 +51,7 @@ def test_mastery_is_a_streak_and_is_shared_by_tables_that_play_alike():
     with Progress.open() as progress:
         for right in (True, False, True, True):
             progress.note(VEGAS, SIXTEEN, right, 0.25)
-        assert progress.records(VEGAS) == {SIXTEEN: Record(4, 1, 2, 0.25)}
+        assert progress.records(VEGAS) == {SIXTEEN: CellRecord(4, 1, 2, 0.25)}
         assert not progress.records(VEGAS)[SIXTEEN].mastered
         progress.note(Rules(min_bet=25), SIXTEEN, True)
         assert progress.records(VEGAS)[SIXTEEN].mastered
@@ -67,19 +67,19 @@ def test_habits_rank_by_chips_lost_at_the_table():
             progress.note(VEGAS, TWELVE, cost=0.25, stake=20, **wrong)
         progress.note(VEGAS, None, False, 0.125, played=Move.INSURE, best=Move.DECLINE, stake=8)
         assert progress.habits(VEGAS) == [
-            Habit("hard 12 against 2", "stand", "hit", 3, 15),
-            Habit("hard 16 against 10", "stand", "hit", 1, 5),
-            Habit("insurance", "insure", "decline", 1, 1),
+            Leak("hard 12 against 2", "stand", "hit", 3, 15),
+            Leak("hard 16 against 10", "stand", "hit", 1, 5),
+            Leak("insurance", "insure", "decline", 1, 1),
         ]
         assert set(progress.records(VEGAS)) == {SIXTEEN, TWELVE}
 
 
 def test_accuracy_comes_in_equal_runs():
     with Progress.open() as progress:
-        assert progress.stretches() == []
+        assert progress.answer_runs() == []
         for answer in range(50):
             progress.note(VEGAS, SIXTEEN, answer >= 10)
-        assert [(s.decisions, s.right) for s in progress.stretches()] == [(25, 15), (25, 25)]
+        assert [(s.decisions, s.right) for s in progress.answer_runs()] == [(25, 15), (25, 25)]
 
 
 def newer(path):
@@ -103,7 +103,7 @@ def test_a_store_that_cannot_be_opened_is_reported_and_kept(home, harm, cause):
     harm(home / "progress.sqlite")
     before = (home / "progress.sqlite").read_bytes()
     with Progress.open() as progress:
-        assert cause in progress.trouble and "progress.sqlite" in progress.trouble
+        assert cause in progress.error and "progress.sqlite" in progress.error
         assert progress.settle(VEGAS, "a", 10, 10, 0) == 1010
     assert (home / "progress.sqlite").read_bytes() == before
 
@@ -119,7 +119,7 @@ def test_a_bankroll_under_a_newer_upcards_rule_is_passed_over():
 def test_a_data_folder_that_cannot_be_made(home):
     home.write_text("a file is in the way")
     with Progress.open() as progress:
-        assert "UPCARD_HOME" in progress.trouble
+        assert "UPCARD_HOME" in progress.error
 
 
 # File permissions do not bind root, so SQLite itself is told to refuse.
@@ -131,7 +131,7 @@ def test_a_store_that_stops_taking_writes_keeps_what_it_had(pragma, cause):
         progress.settle(VEGAS, "a", 10, 15, 0)
         progress._db.execute(f"PRAGMA {pragma}")
         assert progress.settle(VEGAS, "long" * 5000, 10, 10, 0) == 1025
-        assert cause in progress.trouble
+        assert cause in progress.error
     with Progress.open() as progress:
         assert progress.bankroll(VEGAS) == 1015
 
@@ -141,7 +141,7 @@ def test_a_store_damaged_while_it_is_open(home):
         with closing(sqlite3.connect(home / "progress.sqlite")) as db:
             db.execute("DROP TABLE answers")
         assert progress.habits(VEGAS) == []
-        assert "no such table" in progress.trouble
+        assert "no such table" in progress.error
 
 
 def test_a_store_of_version_1_still_opens(home):
@@ -149,7 +149,7 @@ def test_a_store_of_version_1_still_opens(home):
     home.mkdir()
     shutil.copy(DATA / "progress-v1.sqlite", home / "progress.sqlite")
     with Progress.open() as progress:
-        assert not progress.trouble
+        assert not progress.error
         bankrolls = [(b.rules, b.chips) for b in progress.bankrolls()]
         assert bankrolls == [(VEGAS, 810), (Rules.preset("classic"), 98)]
         assert sum(net for _, net, _ in progress.rounds(VEGAS)) == -190

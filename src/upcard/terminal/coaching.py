@@ -1,4 +1,4 @@
-"""The coach, on a thread of its own, so that the table waits neither for a chart nor for a sum.
+"""The coach, on a thread of its own, so that the table never waits for the solver.
 
 Questions are answered in the order they were put. Those put before the chart is solved wait.
 """
@@ -42,7 +42,7 @@ class Coaching:
         solve: Callable[[Rules], "Future[Chart]"] = chart_in_background,
     ) -> None:
         self.chart: Chart | None = None
-        self.trouble: str | None = None
+        self.error: str | None = None
         self.waiting = 0  #: questions not yet answered
         self.judged = self.right = 0
         self._rules, self._progress, self._exact, self._solve = rules, progress, exact, solve
@@ -54,13 +54,13 @@ class Coaching:
         Thread(target=self._work, args=(wake,), name="coach", daemon=True).start()
 
     def ask(self, question: Question) -> None:
-        if not self.trouble:
+        if not self.error:
             self.waiting += 1
             self._questions.put(question)
 
-    def collect(self, patience: float = 0) -> Iterator[Answer]:
+    def collect(self, timeout: float = 0) -> Iterator[Answer]:
         """The answers that come within so many seconds. Each verdict is noted as progress."""
-        deadline = monotonic() + patience
+        deadline = monotonic() + timeout
         while self.waiting:
             try:
                 answer = self._answers.get(timeout=max(deadline - monotonic(), 0))
@@ -117,12 +117,12 @@ class Coaching:
                 self._answers.put((question, reply))
                 wake()
         except Exception as error:  # whatever it was, the game is worth more than its coach
-            self.trouble = f"The coach has stopped: {error or type(error).__name__}"
+            self.error = f"The coach has stopped: {error or type(error).__name__}"
             self._answers.put(None)
             wake()
 
 
 def _load_solver(rules: Rules) -> None:
-    """The first exact sum takes a second. Better spent while the player is still betting."""
+    """The solver's first answer takes a second, so ask for one while the player is betting."""
     ten = card_of(10)
     solver.exact_values(rules, Hand.of([ten, ten]), ten, (HIT, STAND), full_shoe(rules.decks))

@@ -2,7 +2,7 @@
 
 Every write is one transaction that adds to what is there, so two games may share the store and
 a kill loses nothing settled. A store that cannot be used is left as it is: the game goes on in
-memory, and ``trouble`` says why.
+memory, and ``error`` says why.
 """
 
 import json
@@ -53,7 +53,7 @@ _INSURANCE = ("insurance", "", 1)
 _SAME_STRATEGY = "table_id IN (SELECT id FROM tables WHERE strategy = ?)"
 
 
-class Record(Struct):
+class CellRecord(Struct):
     """How one situation has been answered."""
 
     asked: int = 0
@@ -72,7 +72,7 @@ class Record(Struct):
         return self.streak >= MASTERED
 
 
-class Habit(Struct, frozen=True):
+class Leak(Struct, frozen=True):
     """One mistake at the table, with all its repeats."""
 
     situation: str  #: as in ``hard 16 against 10``, or ``insurance``
@@ -82,7 +82,7 @@ class Habit(Struct, frozen=True):
     cost: float  #: in chips, in all
 
 
-class Stretch(Struct, frozen=True):
+class AnswerRun(Struct, frozen=True):
     """A run of answers, one after another."""
 
     until: float  #: the time of the last, in seconds since 1970
@@ -99,9 +99,9 @@ class Bankroll(Struct, frozen=True):
 class Progress:
     """The learner's store. ``open`` gives the user's own; one with no path is in memory."""
 
-    def __init__(self, path: Path | None = None, trouble: str | None = None) -> None:
+    def __init__(self, path: Path | None = None, error: str | None = None) -> None:
         self.path = path or _MEMORY
-        self.trouble = trouble  #: why nothing is being saved
+        self.error = error  #: why nothing is being saved
         self._db = connect(self.path, _MIGRATIONS)
         # With a write-ahead log a commit outlives a kill without a key waiting on the disk.
         with suppress(sqlite3.Error):
@@ -109,16 +109,16 @@ class Progress:
 
     @classmethod
     def open(cls) -> Self:
-        """The user's store, or, if it cannot be used, one in memory with ``trouble`` set."""
+        """The user's store, or, if it cannot be used, one in memory with ``error`` set."""
         try:
             return cls(data_folder() / "progress.sqlite")
         except UpcardError as error:
-            return cls(trouble=str(error))
+            return cls(error=str(error))
 
     @property
     def warning(self) -> str | None:
-        """What to tell the player about any ``trouble``."""
-        return self.trouble and f"Progress is not being saved. {self.trouble}"
+        """What to tell the player about any ``error``."""
+        return self.error and f"Progress is not being saved. {self.error}"
 
     def close(self) -> None:
         # The last to leave folds the log in, so that the store is one file that can be copied.
@@ -185,18 +185,18 @@ class Progress:
 
         return self._write(rules, refill)
 
-    def records(self, rules: Rules) -> dict[Situation, Record]:
+    def records(self, rules: Rules) -> dict[Situation, CellRecord]:
         """The record of each situation that has come up, in drills or at the table."""
-        records: dict[Situation, Record] = {}
+        records: dict[Situation, CellRecord] = {}
         for kind, hand, upcard, right, cost in self._rows(
             f"SELECT kind, hand, upcard, correct, cost FROM answers WHERE {_SAME_STRATEGY}"
             " AND kind != 'insurance' ORDER BY id",
             rules_key(rules, _NOT_STRATEGY),
         ):
-            records.setdefault(Situation(kind, hand, upcard), Record()).add(right, cost)
+            records.setdefault(Situation(kind, hand, upcard), CellRecord()).add(right, cost)
         return records
 
-    def habits(self, rules: Rules, most: int = 3) -> list[Habit]:
+    def habits(self, rules: Rules, most: int = 3) -> list[Leak]:
         """The mistakes that have cost the most chips at the table, costliest first."""
         rows = self._rows(
             "SELECT kind, hand, upcard, played, best, count(*), sum(cost * stake) AS chips"
@@ -206,7 +206,7 @@ class Progress:
             most,
         )
         return [
-            Habit(
+            Leak(
                 kind if kind == "insurance" else str(Situation(kind, hand, upcard)),
                 "double for less" if played == best else played,
                 best,
@@ -216,7 +216,7 @@ class Progress:
             for kind, hand, upcard, played, best, times, cost in rows
         ]
 
-    def stretches(self, most: int = 8, shortest: int = 25) -> list[Stretch]:
+    def answer_runs(self, most: int = 8, shortest: int = 25) -> list[AnswerRun]:
         """All answers in equal runs, oldest first: one evening shows a trend, as a year does."""
         ((answers,),) = self._rows("SELECT count(*) FROM answers")
         rows = self._rows(
@@ -225,7 +225,7 @@ class Progress:
             " GROUP BY run ORDER BY run",
             max(1, min(most, answers // shortest)),
         )
-        return [Stretch(*row) for row in rows]
+        return [AnswerRun(*row) for row in rows]
 
     def bankrolls(self) -> list[Bankroll]:
         """One for each set of rules that has been played, the latest first."""
@@ -246,7 +246,7 @@ class Progress:
         )
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        return self._persevere(lambda: self._db.execute(query, values).fetchall())
+        return self._with_fallback(lambda: self._db.execute(query, values).fetchall())
 
     def _chips(self, table: int) -> int:
         (chips,) = self._db.execute("SELECT chips FROM tables WHERE id = ?", (table,)).fetchone()
@@ -266,16 +266,16 @@ class Progress:
                 (table,) = db.execute("SELECT id FROM tables WHERE rules = ?", (key,)).fetchone()
                 return change(table)
 
-        return self._persevere(commit)
+        return self._with_fallback(commit)
 
-    def _persevere(self, work: Callable[[], T]) -> T:
-        """Work on the store; failing that on a copy in memory; failing that on an empty one."""
+    def _with_fallback(self, work: Callable[[], T]) -> T:
+        """Do some work on the store. If that fails, try a copy in memory, then an empty store."""
         for keep_contents in (True, False):
             try:
                 with explained(self.path):
                     return work()
             except StoreError as error:
-                self.trouble = self.trouble or str(error)
+                self.error = self.error or str(error)
             with closing(self._db) as failed:
                 self._db = connect(_MEMORY, _MIGRATIONS)
                 if keep_contents:

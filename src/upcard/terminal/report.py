@@ -1,4 +1,4 @@
-"""A learner's progress in words and pictures: for ``upcard review``, and on leaving the table."""
+"""A learner's progress as tables and charts: for ``upcard review``, and on leaving the table."""
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +15,7 @@ from upcard.strategy.chart import HEADINGS, Chart, Situation
 from upcard.support.database import StoreError
 from upcard.support.rules_file import rules_name
 from upcard.support.text import counted, percent, signed
-from upcard.terminal.progress import MASTERED, Bankroll, Habit, Progress, Record, Stretch
+from upcard.terminal.progress import MASTERED, AnswerRun, Bankroll, CellRecord, Leak, Progress
 from upcard.terminal.talk import can_write
 
 _BAR = 40  # columns for 100%
@@ -37,9 +37,9 @@ class Report(NamedTuple):
 
     rules: Rules
     bankrolls: list[tuple[Bankroll, Score]]
-    accuracy: list[Stretch]
-    habits: list[Habit]
-    records: dict[Situation, Record]
+    accuracy: list[AnswerRun]
+    habits: list[Leak]
+    records: dict[Situation, CellRecord]
 
 
 def read_report() -> Report:
@@ -50,12 +50,12 @@ def read_report() -> Report:
         report = Report(
             rules,
             [(bankroll, score) for bankroll, score in scored if score.rounds],
-            progress.stretches(),
+            progress.answer_runs(),
             progress.habits(rules),
             progress.records(rules),
         )
-    if progress.trouble:
-        raise StoreError(progress.trouble)
+    if progress.error:
+        raise StoreError(progress.error)
     return report
 
 
@@ -128,7 +128,7 @@ def luck_and_skill(score: Score) -> str:
     return f"The cards gave you {signed(luck)}, and your play was worth {signed(score.net - luck)}."
 
 
-def habits_table(habits: Sequence[Habit]) -> Table:
+def habits_table(habits: Sequence[Leak]) -> Table:
     table = _table("Situation", "Played", "Right", figures=("Times", "Chips lost"))
     for habit in habits:
         right = Text(habit.best, "green")
@@ -139,7 +139,7 @@ def habits_table(habits: Sequence[Habit]) -> Table:
 
 
 def mastery_chart(
-    chart: Chart, records: Mapping[Situation, Record], unmet: str = "·"
+    chart: Chart, records: Mapping[Situation, CellRecord], unmet: str = "·"
 ) -> RenderableType:
     """The chart's cells that have come up, each marked by how well it is known."""
 
@@ -168,7 +168,7 @@ def _score(progress: Progress, rules: Rules) -> Score:
     return score
 
 
-def _level(record: Record) -> _Level:
+def _level(record: CellRecord) -> _Level:
     return _MASTERED if record.mastered else _LEARNING if record.streak else _MISSED
 
 
@@ -186,9 +186,11 @@ def _bankrolls(bankrolls: Sequence[tuple[Bankroll, Score]]) -> RenderableType:
     give_or_take = _or_plain("±", "+/-")
     for bankroll, score in bankrolls:
         luck, margin = round(score.luck), score.adjusted.margin()
-        fresh = f" ({counted(bankroll.fresh_starts, 'fresh start')})" * bool(bankroll.fresh_starts)
+        name = rules_name(bankroll.rules)
+        if bankroll.fresh_starts:
+            name += f" ({counted(bankroll.fresh_starts, 'fresh start')})"
         table.add_row(
-            rules_name(bankroll.rules) + fresh,
+            name,
             Text(f"{bankroll.chips:,}", "bold"),
             f"{score.rounds:,}",
             *map(signed, (score.net, luck, score.net - luck)),
@@ -201,14 +203,14 @@ def _bankrolls(bankrolls: Sequence[tuple[Bankroll, Score]]) -> RenderableType:
     return Group(table, Text(note, "dim"))
 
 
-def _accuracy(stretches: Sequence[Stretch], block: str) -> Table:
+def _accuracy(answer_runs: Sequence[AnswerRun], block: str) -> Table:
     table = _table("Up to", figures=("Answers", "Right"))
     table.add_column(no_wrap=True, overflow="crop")
-    for stretch in stretches:
-        share = stretch.right / stretch.decisions
+    for run in answer_runs:
+        share = run.right / run.decisions
         table.add_row(
-            time.strftime("%Y-%m-%d %H:%M", time.localtime(stretch.until)),
-            f"{stretch.decisions:,}",
+            time.strftime("%Y-%m-%d %H:%M", time.localtime(run.until)),
+            f"{run.decisions:,}",
             percent(share, 0),
             Text(block * round(share * _BAR), "green"),
         )

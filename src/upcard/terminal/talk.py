@@ -78,8 +78,8 @@ class Talk:
             except ValueError:
                 self.say(accepted, fg="yellow")
 
-    def ask_move(self, legal: tuple[Move, ...], extras: Mapping[str, Callable[[], None]]) -> Move:
-        """Ask for a legal move. Each of ``extras`` is an answer that does something else first."""
+    def ask_move(self, legal: tuple[Move, ...], commands: Mapping[str, Callable[[], None]]) -> Move:
+        """Ask for a legal move. ``commands`` are other answers, each with what it does."""
         if Move.INSURE in legal:
             prompt, accepted = "Insurance, (y)es or (n)o?", "Type y for yes or n for no."
         else:
@@ -87,8 +87,8 @@ class Talk:
             accepted = f"Type {either(f'{move.key} to {move}' for move in legal)}."
 
         def understand(answer: str) -> Move | None:
-            if answer in extras:
-                extras[answer]()
+            if answer in commands:
+                commands[answer]()
                 return None
             return legal[legal.index(Move.parse(answer))]
 

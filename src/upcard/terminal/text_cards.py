@@ -36,16 +36,16 @@ def name_cards(talk: Talk, cards: Iterable[Card], symbols: bool = True) -> str:
 
 def draw_cards(talk: Talk, *hands: Sequence[Card | None]) -> None:
     """Draw hands a little apart, in rows that fit the terminal. ``None`` lies face down."""
-    pictures = [_picture(talk, card) for card in hands[0]]
+    drawn = [_card_lines(talk, card) for card in hands[0]]
     for hand in hands[1:]:
-        pictures += [[" " * _INSIDE] * len(pictures[0]), *(_picture(talk, card) for card in hand)]
+        drawn += [[" " * _INSIDE] * len(drawn[0]), *(_card_lines(talk, card) for card in hand)]
     across = max(1, (talk.width + len(_GAP)) // (_INSIDE + 2 + len(_GAP)))
-    for first in range(0, len(pictures), across):
-        rows = zip(*pictures[first : first + across], strict=True)
+    for first in range(0, len(drawn), across):
+        rows = zip(*drawn[first : first + across], strict=True)
         talk.write("\n".join(_GAP.join(row).rstrip() for row in rows))
 
 
-def _picture(talk: Talk, card: Card | None) -> list[str]:
+def _card_lines(talk: Talk, card: Card | None) -> list[str]:
     if card is None:
         rows, ink = ["░" * _INSIDE] * 5, _BLUE
     else:

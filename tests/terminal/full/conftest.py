@@ -8,7 +8,7 @@ from upcard.solver.background import chart_in_background
 from upcard.terminal.coaching import Coaching
 from upcard.terminal.full.app import TableApp
 from upcard.terminal.full.controls import Controls
-from upcard.terminal.full.sitting import Sitting
+from upcard.terminal.full.saved_session import SavedSession
 from upcard.terminal.progress import Progress
 
 
@@ -45,12 +45,12 @@ class Player:
 @contextmanager
 def _controls(rules, coach=True, exact=False, count="off", solve=chart_in_background, **options):
     with Progress.open() as progress:
-        sitting = Sitting(rules, progress, **options)
+        session = SavedSession(rules, progress, **options)
         coaching = Coaching(rules, progress, exact, solve)
         try:
-            yield Controls(sitting, coaching, coach, count)
+            yield Controls(session, coaching, coach, count)
         finally:
-            sitting.leave()
+            session.leave()
             coaching.stop()
 
 
@@ -88,7 +88,7 @@ def next_cards(monkeypatch):
 
     def stack(cards):
         monkeypatch.setattr(
-            "upcard.terminal.full.sitting.Table", lambda rules, **_: Table(rules, stack=cards)
+            "upcard.terminal.session.Table", lambda rules, **_: Table(rules, stack=cards)
         )
 
     return stack

@@ -10,7 +10,7 @@ from upcard.game.cards import DECK, SUIT_SYMBOLS
 from upcard.terminal.coaching import Coaching
 from upcard.terminal.full import cards, frame
 from upcard.terminal.full.controls import Controls
-from upcard.terminal.full.sitting import Sitting
+from upcard.terminal.full.saved_session import SavedSession
 from upcard.terminal.progress import Progress
 
 
@@ -30,7 +30,7 @@ def test_four_long_split_hands_show_every_card(controls_for, size, colour):
     draws = " AS AD 2S 2D AH AC" * 4
     with controls_for(Rules(), stack="8S 6H 8D 10C 8H 8C" + draws) as controls:
         press(controls, "enter p p p" + " h h h h h s" * 3 + " h h h h h")
-        assert [len(hand.cards) for hand in controls.scene.hands] == [7] * 4
+        assert [len(view.hand.cards) for view in controls.scene.seat.hands] == [7] * 4
         lines = lines_of(frame.draw(controls, *size, colour))
     legend = next(y for y, line in enumerate(lines) if "BLACKJACK PAYS" in line)
     hands = "\n".join(lines[legend + 1 : -3])
@@ -49,15 +49,15 @@ def test_hands_never_overlap_or_leave_the_felt(hands):
 @pytest.mark.parametrize("size", cards.SIZES)
 def test_no_two_cards_look_alike(size, colour):
     for covered in True, False:
-        pictures = [cards.picture(card, size, colour, covered, False) for card in (*DECK, None)]
-        seen = {str([row[: size.corner if covered else None] for row in p.rows]) for p in pictures}
+        drawn = [cards.draw_card(card, size, colour, covered, False) for card in (*DECK, None)]
+        seen = {str([row[: size.corner if covered else None] for row in p.rows]) for p in drawn}
         assert len(seen) == 53
 
 
 def test_a_card_has_as_many_pips_as_its_rank():
     for size in cards.USUAL, cards.MEDIUM:
         for card in DECK[1:10]:
-            face = "".join(lines_of(cards.picture(card, size, True, False, False)))
+            face = "".join(lines_of(cards.draw_card(card, size, True, False, False)))
             assert face.count(SUIT_SYMBOLS[card.suit]) == card.value
 
 
@@ -73,8 +73,8 @@ def test_the_hole_card_changes_nothing_on_screen(controls_for):
 def test_the_count_survives_the_last_card(controls_for):
     with controls_for(Rules(decks=1, reshuffle_below=0), seed=3, count="show") as controls:
         while sum(controls.scene.unseen.counts):
-            controls.press("s" if controls.sitting.pending else "enter")
-            if controls.sitting.pending and controls.sitting.pending.insurance:
+            controls.press("s" if controls.session.pending else "enter")
+            if controls.session.pending and controls.session.pending.insurance:
                 press(controls, "space n")
             while controls.scene.moving and sum(controls.scene.unseen.counts):
                 controls.advance(0.05)
@@ -88,8 +88,8 @@ def test_any_keys_under_any_rules_at_any_size(rules, seed, width, height):
     keys = ["enter"] * 4 + [*"hhsdpprynctq19-", "up", "down", "escape", "backspace", "chip 25"]
     chance = random.Random(seed)
     with Progress() as progress:
-        sitting = Sitting(rules, progress, seed=seed)
-        controls = Controls(sitting, Coaching(rules, progress))
+        session = SavedSession(rules, progress, seed=seed)
+        controls = Controls(session, Coaching(rules, progress))
         for step in range(150):
             controls.press(chance.choice(keys))
             controls.advance(chance.choice([0.05, 0.3, None, None]))
@@ -97,6 +97,6 @@ def test_any_keys_under_any_rules_at_any_size(rules, seed, width, height):
                 canvas = frame.draw(controls, width + 30, height + 8, seed % 2 == 0)
                 assert {len(row) for row in canvas.rows} == {width + 30}
             if not controls.scene.moving:
-                assert controls.scene.cards_left == sitting._table.cards_left
-                assert controls.scene.unseen.counts == sitting.unseen.counts
-                assert sitting.pending or controls.scene.won == sitting.score.net
+                assert controls.scene.cards_left == session._table.cards_left
+                assert controls.scene.unseen.counts == session.unseen
+                assert session.pending or controls.scene.won == session.score.net

@@ -15,8 +15,8 @@ pty = pytest.importorskip("pty")
 
 # As ``upcard``, but with a known shoe in a game that counts: a blackjack, then 16 against 20.
 STACKED = """
-import upcard.cli, upcard.terminal.full.sitting as sitting
-sitting.Table = lambda rules, **_: upcard.Table(rules, stack="AS 9H KD 7C 10S 10H 6D KC")
+import upcard.cli, upcard.terminal.session as session
+session.Table = lambda rules, **_: upcard.Table(rules, stack="AS 9H KD 7C 10S 10H 6D KC")
 upcard.cli.main()
 """
 
@@ -57,7 +57,7 @@ def game(request):
 
 def saved_chips():
     with Progress.open() as progress:
-        assert not progress.trouble
+        assert not progress.error
         return progress.bankroll(Rules())
 
 

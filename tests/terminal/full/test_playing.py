@@ -50,21 +50,21 @@ def test_only_legal_moves_are_offered_and_a_typo_plays_nothing(visit):
         await player.press("enter H x d p r enter space 5")
         assert "soft 17" in player.screen
         assert player.lines[-1].split() == ["H", "Hit", "S", "Stand", "T", "Hint"]
-        assert len(player.controls.sitting.pending.hand.cards) == 3
+        assert len(player.controls.session.pending.hand.cards) == 3
 
 
 def test_a_mistake_is_corrected_with_its_cost(visit):
     @visit(stack="6S 6H 5D 10C 5S")
     async def _(player):
         await player.press("1 0 0 enter")
-        decision = player.controls.sitting.pending
+        decision = player.controls.session.pending
         values = solver.chart(Rules()).values(decision.hand, decision.upcard, decision.legal)
         await player.press("s")
         await player.sees("Hard 11 against 6: better to double.")
         cost = 100 * (values["double"] - values["stand"])
         assert f"Standing costs {cost:.2f} chips" in player.lines[-3]
         assert player.lines[-2].strip()  # the reason
-        (habit,) = player.controls.sitting.progress.habits(Rules())
+        (habit,) = player.controls.session.progress.habits(Rules())
         assert (habit.played, habit.best, habit.cost) == ("stand", "double", pytest.approx(cost))
 
 
@@ -180,7 +180,7 @@ def test_practice_leaves_the_saved_bankroll_alone(controls_for, practice):
     with controls_for(Rules(), **practice) as controls:
         assert controls.scene.chips == practice.get("chips", 1000)
         controls.press("enter")
-    assert controls.sitting.score.rounds == 1
+    assert controls.session.score.rounds == 1
     with Progress.open() as progress:
         assert (progress.bankroll(Rules()), len(progress.rounds(Rules()))) == (1234, 1)
 
@@ -197,13 +197,15 @@ def test_two_games_share_one_bankroll(controls_for, next_cards):
 def test_a_key_that_skips_the_motion_plays_nothing(controls_for):
     with controls_for(Rules(), stack="AS 9H 2D 7C 4S KD") as controls:
         controls.press("enter")
-        assert controls.scene.moving and not controls.scene.dealer.cards
+        assert controls.scene.moving and not controls.scene.table.dealer.cards
         controls.press("h")
-        assert not controls.scene.moving and controls.sitting.pending.hand.total == 13
+        assert not controls.scene.moving and controls.session.pending.hand.total == 13
         controls.press("s")
-        assert controls.scene.chips == 990 and not controls.scene.results  # nothing shows early
+        assert (
+            controls.scene.chips == 990 and not controls.scene.table.settled
+        )  # nothing shows early
         controls.press("enter")
-        assert controls.scene.results and not controls.sitting.pending
+        assert controls.scene.table.settled and not controls.session.pending
 
 
 def test_the_motion_ends_by_itself(visit):
@@ -231,7 +233,7 @@ def test_a_bet_outside_the_limits_is_refused(visit):
     async def _(player):
         await player.press("5 0 0 0 enter")
         assert "from 10 to 500, not 5000" in player.screen
-        assert not player.controls.scene.hands
+        assert not player.controls.scene.seat.hands
         assert "Deal for 10" in player.screen
         await player.press("down up up")
         assert "Deal for 20" in player.screen
@@ -327,5 +329,5 @@ def test_the_history_replays(controls_for, tmp_path):
         for key in ["enter", "x", "n", "x", "h", "x", "s", "x"] * 10:
             controls.press(key)
     rounds = list(read_history(tmp_path / "h.jsonl"))
-    assert len(rounds) == controls.sitting.score.rounds > 5
+    assert len(rounds) == controls.session.score.rounds > 5
     assert not any(isinstance(item, Fault) for item in rounds)

@@ -129,4 +129,4 @@ class BetDrill(TrueCountDrill):
 
 def _decks(unseen: Counts) -> str:
     decks = sum(unseen) / len(DECK)
-    return f"{decks:g} deck{'s' * (decks != 1)}"
+    return "1 deck" if decks == 1 else f"{decks:g} decks"

@@ -45,7 +45,7 @@ class Quiz:
         self._streak = self._streak + 1 if right else 0
         self._best_streak = max(self._best_streak, self._streak)
         if right:
-            cheer = f" That is {self._streak:,} in a row." * (self._streak % _WORTH_A_CHEER == 0)
+            cheer = "" if self._streak % _WORTH_A_CHEER else f" That is {self._streak:,} in a row."
             self.talk.say(f"Right.{cheer}", fg="green")
         else:
             self.talk.say(f"Not quite. {lesson[0]}", fg="yellow", bold=True)

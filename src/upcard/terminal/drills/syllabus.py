@@ -10,7 +10,7 @@ from upcard.game.hands import Hand
 from upcard.game.moves import HIT, STAND, legal_moves
 from upcard.game.rules import Rules
 from upcard.strategy.chart import UPCARDS, Chart, Kind, Situation
-from upcard.terminal.progress import Record
+from upcard.terminal.progress import CellRecord
 
 _REVISION = 1 / 2  # of the questions go back to mistakes, while any is not yet mastered
 _REST = 3  # questions before the same hand may come again
@@ -27,7 +27,11 @@ class Syllabus:
     """The cells of a chart that these rules can ask about, and the learner's record of each."""
 
     def __init__(
-        self, rules: Rules, chart: Chart, kinds: Collection[Kind], records: dict[Situation, Record]
+        self,
+        rules: Rules,
+        chart: Chart,
+        kinds: Collection[Kind],
+        records: dict[Situation, CellRecord],
     ) -> None:
         self._rules, self._chart = rules, chart
         self._hands: dict[Situation, list[Hand]] = defaultdict(list)
@@ -36,7 +40,7 @@ class Syllabus:
                 cell = Situation.of(hand, card_of(upcard), legal_moves(rules, hand))
                 if cell.kind in kinds:
                     self._hands[cell].append(hand)
-        self.records = {cell: records.get(cell) or Record() for cell in self._hands}
+        self.records = {cell: records.get(cell) or CellRecord() for cell in self._hands}
         self._guesses = {cell: self._guess(cell) for cell in self._hands}
         self._resting: deque[tuple[Kind, str]] = deque(maxlen=_REST)
 

@@ -1,7 +1,7 @@
 """The full-screen table.
 
-``sitting`` plays and saves rounds, ``scene`` follows their events, ``controls`` answers keys,
-``frame`` draws it all on a canvas, and only ``app`` and ``help`` are Textual's.
+``saved_session`` plays and saves rounds, ``scene`` animates their events, ``controls`` answers
+keys, and ``frame`` draws it all on a canvas. Only ``app`` and ``help`` hold Textual widgets.
 """
 
 import sys
@@ -13,7 +13,7 @@ from upcard.game.rules import Rules
 from upcard.terminal.coaching import Coaching
 from upcard.terminal.full.app import TableApp
 from upcard.terminal.full.controls import Controls, Count
-from upcard.terminal.full.sitting import Sitting
+from upcard.terminal.full.saved_session import SavedSession
 from upcard.terminal.progress import Progress
 
 
@@ -29,17 +29,19 @@ def play(
     count: Count = "off",
 ) -> None:
     with Progress.open() as progress:
-        sitting = Sitting(rules, progress, seed=seed, stack=stack, chips=chips, history=history)
-        controls = Controls(sitting, Coaching(rules, progress, exact), coach, count)
+        session = SavedSession(
+            rules, progress, seed=seed, stack=stack, chips=chips, history=history
+        )
+        controls = Controls(session, Coaching(rules, progress, exact), coach, count)
         app = TableApp(controls)
         try:
             with _drawing_on_stdout():
                 app.run()
         finally:
-            stood_on = sitting.leave()
+            session.leave()
         from upcard.terminal.full.farewell import say_farewell
 
-        say_farewell(controls, stood_on)
+        say_farewell(controls)
         if app.return_code:
             raise SystemExit(app.return_code)
 

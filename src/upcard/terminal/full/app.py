@@ -31,7 +31,7 @@ class CoachSpoke(Message):
     pass
 
 
-class Picture(Widget):
+class CanvasWidget(Widget):
     """Shows a canvas, and sends the terminal only the rows that have changed."""
 
     ALLOW_SELECT = False
@@ -76,11 +76,11 @@ class TableScreen(Screen[None], inherit_bindings=False):
     def __init__(self, controls: Controls) -> None:
         super().__init__()
         self.controls = controls
-        self.picture = Picture()
+        self.display_widget = CanvasWidget()
         self._last_frame = 0.0
 
     def compose(self) -> list[Widget]:
-        return [self.picture]
+        return [self.display_widget]
 
     def on_mount(self) -> None:
         self._ticker = self.set_interval(_FRAME, self._tick, pause=True)
@@ -89,7 +89,7 @@ class TableScreen(Screen[None], inherit_bindings=False):
     def _warm_up(self) -> None:
         """What can wait until the table is on screen."""
         self.controls.coaching.start(lambda: self.post_message(CoachSpoke()))
-        self.run_worker(partial(prepare, self.controls.sitting.rules), thread=True)
+        self.run_worker(partial(prepare, self.controls.session.rules), thread=True)
 
     def on_resize(self) -> None:
         self._draw()
@@ -107,7 +107,7 @@ class TableScreen(Screen[None], inherit_bindings=False):
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.button == 1:
-            self._press(self.picture.canvas.key_at(event.screen_x, event.screen_y) or "felt")
+            self._press(self.display_widget.canvas.key_at(event.screen_x, event.screen_y) or "felt")
 
     def _press(self, key: str) -> None:
         controls = self.controls
@@ -137,7 +137,7 @@ class TableScreen(Screen[None], inherit_bindings=False):
         self._draw()
 
     def _draw(self) -> None:
-        self.picture.show(frame.draw(self.controls, *self.app.size, not self.app.no_color))
+        self.display_widget.show(frame.draw(self.controls, *self.app.size, not self.app.no_color))
 
 
 class TableApp(App[None], inherit_bindings=False):

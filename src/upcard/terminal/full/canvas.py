@@ -56,7 +56,7 @@ class Canvas:
             ink = colour is not None
             row[x] = _BLOCKS[(high, ink) if lower else (ink, low)], None, None, False
 
-    def picture(self, x: int, y: int, lines: Sequence[str], inks: Mapping[str, str]) -> None:
+    def pixel_art(self, x: int, y: int, lines: Sequence[str], inks: Mapping[str, str]) -> None:
         """Draw pixel art from half row ``y``. A letter that has no ink is left clear."""
         for down, line in enumerate(lines, y):
             for across, letter in enumerate(line, x):

@@ -92,9 +92,11 @@ def arrange(hands: Sequence[int], width: int, height: int, least: int = 0) -> li
 
 
 @cache
-def picture(card: Card | None, size: Size, colour: bool, covered: bool, shaded: bool) -> Canvas:
+def draw_card(card: Card | None, size: Size, colour: bool, covered: bool, shaded: bool) -> Canvas:
     """A card's face, or its back if it is None. A covered card shows its corner alone."""
-    canvas = Canvas(size.width, size.height, colour, blend(PAPER, PAPER_EDGE, 0.35 * shaded))
+    canvas = Canvas(
+        size.width, size.height, colour, blend(PAPER, PAPER_EDGE, 0.35 if shaded else 0)
+    )
     if colour:
         for y in range(size.height):
             canvas.text(0, y, "▏", PAPER_EDGE)  # parts it from a card underneath
@@ -151,10 +153,10 @@ def _face(canvas: Canvas, card: Card, size: Size, covered: bool) -> None:
     if size == SMALL:
         canvas.text(middle, height // 2, suit, ink)
     elif card.rank == "A":
-        canvas.picture(middle - 3, height - 3, art.SMALL_SUITS[card.suit], {"#": ink})
+        canvas.pixel_art(middle - 3, height - 3, art.SMALL_SUITS[card.suit], {"#": ink})
     elif card.rank in art.SMALL_COURTS:
         inks = _court_inks(card, canvas.colour)
-        canvas.picture(middle - 3, height - 5, art.SMALL_COURTS[card.rank], inks)
+        canvas.pixel_art(middle - 3, height - 5, art.SMALL_COURTS[card.rank], inks)
     else:
         outer, inner = _PIPS[card.rank]
         for x, downs in ((middle - 2, outer), (middle, inner), (middle + 2, outer)):
@@ -163,19 +165,22 @@ def _face(canvas: Canvas, card: Card, size: Size, covered: bool) -> None:
 
 
 def _large_face(canvas: Canvas, card: Card, covered: bool) -> None:
-    ink, inset = _ink(card), not canvas.colour  # an outline takes a row from the top
+    ink = _ink(card)
+    inset = 0 if canvas.colour else 1  # an outline takes a row from the top
     if card.rank == "10":
         rank, x = ["#." + line for line in art.lettering("0")], 1 + inset  # a thin 1 fits
     else:
         rank, x = art.lettering(card.rank), 2
-    canvas.picture(x, 1 + inset, rank, {"#": ink})
+    canvas.pixel_art(x, 1 + inset, rank, {"#": ink})
     if covered or card.rank in art.LARGE_COURTS:
         canvas.text(2, 4, SUIT_SYMBOLS[card.suit], ink)
     if covered:
         return
     if card.rank in art.LARGE_COURTS:
-        canvas.picture(4, 9 - inset, art.LARGE_COURTS[card.rank], _court_inks(card, canvas.colour))
+        canvas.pixel_art(
+            4, 9 - inset, art.LARGE_COURTS[card.rank], _court_inks(card, canvas.colour)
+        )
         return
-    canvas.picture(4, 7 + 2 * inset, art.LARGE_SUITS[card.suit], {"#": ink})
+    canvas.pixel_art(4, 7 + 2 * inset, art.LARGE_SUITS[card.suit], {"#": ink})
     if not inset:
-        canvas.picture(canvas.width - x - len(rank[0]), 2 * canvas.height - 6, rank, {"#": ink})
+        canvas.pixel_art(canvas.width - x - len(rank[0]), 2 * canvas.height - 6, rank, {"#": ink})

@@ -41,7 +41,7 @@ def draw_chip(canvas: Canvas, x: int, y: int, rows: int, amount: int) -> None:
             inward = (1 - hypot(dx, dy)) * rows
             spot = abs(across - rows) < 2 or abs(down + 0.5 - rows) < 1  # four, on the rim
             if inward >= 0 and (canvas.colour or inward < 1):
-                rim = inward < rows * 0.3 + 0.1 * spot
+                rim = inward < rows * 0.3 + (0.1 if spot else 0)
                 ink = (PAPER if spot else colour) if rim else blend(colour, BLACK, 0.25)
                 canvas.pixel(x + across, 2 * y + down, ink)
     canvas.centred(x + rows, y + rows // 2, [(_short(amount), PAPER, True)])

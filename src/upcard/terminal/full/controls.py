@@ -11,18 +11,16 @@ from upcard.game.moves import (
     DOUBLE,
     INSURE,
     Move,
-    bet_limits,
     double_limits,
     insurance_cost,
-    is_broke,
 )
 from upcard.skill.coach import Hint
 from upcard.strategy.counting import running_count, true_count
 from upcard.support.text import counted, signed
 from upcard.terminal.coaching import Coaching, Question
-from upcard.terminal.full.amount import Amount, opening_bet
+from upcard.terminal.full.amount_input import AmountInput, opening_bet
+from upcard.terminal.full.saved_session import SavedSession
 from upcard.terminal.full.scene import Scene
-from upcard.terminal.full.sitting import Sitting
 from upcard.terminal.spot_checks import HI_LO_IN_WORDS, SpotChecks
 
 Count = Literal["off", "show", "ask"]
@@ -64,28 +62,28 @@ class Offer(NamedTuple):
 
 class Controls:
     def __init__(
-        self, sitting: Sitting, coaching: Coaching, coach: bool = True, count: Count = "off"
+        self, session: SavedSession, coaching: Coaching, coach: bool = True, count: Count = "off"
     ) -> None:
-        self.sitting, self.coaching, self.coach, self.count = sitting, coaching, coach, count
-        self.scene = Scene(sitting.rules, sitting.chips)
+        self.session, self.coaching, self.coach, self.count = session, coaching, coach, count
+        self.scene = Scene(session.rules, session.chips)
         self.remark: Remark | None = None
         self.step = Step.BET
         self.finished = False
-        self.spot_checks = SpotChecks(sitting.rules)
-        self.bet = Amount(0, 0, 0)
-        self._usual_bet = opening_bet(sitting.chips)
-        self._extra = Amount(0, 0, 0)
+        self.spot_checks = SpotChecks(session.rules)
+        self.bet = AmountInput(0, 0, 0)
+        self._usual_bet = opening_bet(session.chips)
+        self._extra = AmountInput(0, 0, 0)
         self._typed_count = ""
         self._last_counted = 0  # the round after which the count was last asked
-        self._troubles_told = 0
+        self._warnings_told = 0
         self._ask_next()
         if self.step is Step.BET:
             self._welcome()
-        self._tell_troubles()
+        self._tell_warnings()
 
     @property
     def offer(self) -> Offer:
-        decision = self.sitting.pending
+        decision = self.session.pending
         less_or_more = {"down": "Less", "up": "More"}
         if self.step is Step.MOVE and decision:
             hint = {HINT_KEY: "Hint"} if self.coach else {}
@@ -100,14 +98,14 @@ class Controls:
             keys = less_or_more | {"enter": "Answer" if self._typed_count else "Tell me"}
             return Offer(f"Running count? {self._typed_count:_<3}", keys)
         if self.step is Step.BROKE:
-            fresh = f"Start afresh with {self.sitting.starting_chips:,}"
+            fresh = f"Start afresh with {self.session.starting_chips:,}"
             return Offer("You are out of chips.", {"enter": fresh})
         if self.step is Step.LEAVE:
             return Offer("This round will be settled.", {"q": "Stand and leave", "escape": "Stay"})
         return Offer("", less_or_more | {"enter": f"Deal for {self.bet.value:,}"})
 
     def press(self, key: str) -> None:
-        decision = self.sitting.pending
+        decision = self.session.pending
         if self.scene.moving and key != "q":
             self.advance(None)  # and nothing else: the key was aimed at cards not yet seen
         elif key == "q":
@@ -118,7 +116,7 @@ class Controls:
             self.step = Step.MOVE
         elif key == "c":
             self.count, words = _NEXT_COUNT[self.count]
-            self.remark, self._last_counted = Remark("plain", "", words), self.sitting.score.rounds
+            self.remark, self._last_counted = Remark("plain", "", words), self.session.rounds
             if self.step is Step.COUNT:
                 self.step = Step.BET
         elif decision:
@@ -129,30 +127,30 @@ class Controls:
             self._bet_key(key)
         elif key == "enter":
             self._start_afresh()
-        self._tell_troubles()
+        self._tell_warnings()
 
     def advance(self, seconds: float | None) -> None:
         """Let the motion run on, or to its end."""
         self.scene.advance(float("inf") if seconds is None else seconds)
         if not self.scene.moving:
-            self.scene.chips = self.sitting.chips  # another game may have moved the bankroll
+            self.scene.chips = self.session.chips  # another game may have moved the bankroll
 
     def listen(self) -> None:
         """Take in whatever the coach has ready."""
         for question, reply in self.coaching.collect():
             if isinstance(reply, Hint):
-                if question.decision == self.sitting.pending:
+                if question.decision == self.session.pending:
                     order = reply.text.removesuffix(reply.why).strip()
                     self.remark = Remark("hint", order, reply.why)
             elif self.coach and reply.mistake:
                 self.remark = Remark("wrong", reply.summary, reply.why)
             elif self.coach and not self._correcting:
                 self.remark = Remark("right", "", reply.summary)
-        self._tell_troubles()
+        self._tell_warnings()
 
     @property
-    def troubles(self) -> list[str]:
-        return [trouble for trouble in (*self.sitting.troubles, self.coaching.trouble) if trouble]
+    def warnings(self) -> list[str]:
+        return [text for text in (*self.session.warnings, self.coaching.error) if text]
 
     @property
     def _correcting(self) -> bool:
@@ -160,24 +158,24 @@ class Controls:
         return self.remark is not None and self.remark.tone in ("wrong", "warning")
 
     def _welcome(self) -> None:
-        limits = bet_range(self.sitting.rules)
+        limits = bet_range(self.session.rules)
         detail = f"Bets are {limits}: type one, use the arrows or click a chip."
         self.remark = Remark("plain", "Enter deals.", detail)
 
-    def _tell_troubles(self) -> None:
-        if len(troubles := self.troubles) > self._troubles_told:
-            self.remark = Remark("warning", "", " ".join(troubles))
-            self._troubles_told = len(troubles)
+    def _tell_warnings(self) -> None:
+        if len(warnings := self.warnings) > self._warnings_told:
+            self.remark = Remark("warning", "", " ".join(warnings))
+            self._warnings_told = len(warnings)
 
     def _bet_key(self, key: str) -> None:
         if self.bet.press(key):
-            self.scene.sweep()
+            self.scene.clear()
         elif key == "enter":
             try:
-                events = self.sitting.deal(self.bet.value)
+                events = self.session.deal(self.bet.value)
             except IllegalBet as error:
                 self.remark = Remark("plain", str(error))
-                self._ask_next()  # with the last good bet, lest a slip become the maximum
+                self._ask_next()  # back to the last good bet, so a typo never bets the maximum
             else:
                 self.remark, self._usual_bet = None, self.bet.value
                 self._show(events)
@@ -185,18 +183,18 @@ class Controls:
     def _move_key(self, decision: Decision, key: str) -> None:
         move = _MOVE_KEYS.get(key)
         if key == HINT_KEY and self.coach:
-            self.coaching.ask(Question(decision, self.sitting.unseen.counts, None))
-            if self.coaching.trouble:
-                self.remark = Remark("warning", "", self.coaching.trouble)
+            self.coaching.ask(Question(decision, self.session.unseen, None))
+            if self.coaching.error:
+                self.remark = Remark("warning", "", self.coaching.error)
             elif not self.coaching.chart:
                 self.remark = Remark("plain", "", "The coach is still working out these rules…")
         elif move is None:
             return
         elif move not in decision.legal:
             self.remark = Remark("plain", "", f"You may {either(decision.legal)} here.")
-        elif move is DOUBLE and self.sitting.rules.double_for_less:
-            low, high = double_limits(self.sitting.rules, decision.hand, decision.chips)
-            self._extra, self.step = Amount(high, low, high), Step.DOUBLE
+        elif move is DOUBLE and self.session.rules.double_for_less:
+            low, high = double_limits(self.session.rules, decision.hand, decision.chips)
+            self._extra, self.step = AmountInput(high, low, high), Step.DOUBLE
         else:
             self._play(decision, move)
 
@@ -208,11 +206,11 @@ class Controls:
                 self._play(decision, DOUBLE, self._extra.value)
             except IllegalMove as error:
                 self.remark = Remark("plain", str(error))
-                self._extra = Amount(self._extra.value, self._extra.low, self._extra.high)
+                self._extra = AmountInput(self._extra.value, self._extra.low, self._extra.high)
 
     def _play(self, decision: Decision, move: Move, amount: int | None = None) -> None:
-        unseen = self.sitting.unseen.counts  # as they were when the move was chosen
-        events = self.sitting.act(move, amount)
+        unseen = self.session.unseen  # as they were when the move was chosen
+        events = self.session.act(move, amount)
         self.coaching.ask(Question(decision, unseen, move, amount))
         if not self._correcting:
             self.remark = None
@@ -231,8 +229,8 @@ class Controls:
             self._check_count(number if key == "enter" else None)
 
     def _check_count(self, answer: int | None) -> None:
-        unseen = self.sitting.unseen.counts
-        running = running_count(self.sitting.rules, unseen)
+        unseen = self.session.unseen
+        running = running_count(self.session.rules, unseen)
         detail = (
             f"With {counted(sum(unseen), 'card')} unseen, the true count is"
             f" {signed(true_count(running, sum(unseen)), 1)}."
@@ -240,12 +238,12 @@ class Controls:
         right = self.spot_checks.mark(answer, unseen)
         tone: Tone = "plain" if answer is None else "right" if right else "wrong"
         self.remark = Remark(tone, f"The running count is {signed(running)}.", detail)
-        self._last_counted, self._typed_count, self.step = self.sitting.score.rounds, "", Step.BET
+        self._last_counted, self._typed_count, self.step = self.session.rounds, "", Step.BET
 
     def _start_afresh(self) -> None:
-        self.sitting.start_afresh()
-        self.scene.sweep()
-        self.scene.chips = chips = self.sitting.chips
+        self.session.start_afresh()
+        self.scene.clear()
+        self.scene.chips = chips = self.session.chips
         self._usual_bet = opening_bet(chips)
         self._ask_next()
         self.remark = Remark("plain", f"A fresh start, with {counted(chips, 'chip')}.")
@@ -255,15 +253,15 @@ class Controls:
         self._ask_next()
 
     def _ask_next(self) -> None:
-        sitting = self.sitting
-        if sitting.pending:
+        session = self.session
+        if session.pending:
             self.step = Step.MOVE
-        elif is_broke(sitting.rules, sitting.chips):
+        elif session.broke:
             self.step = Step.BROKE
         else:
-            self.bet = Amount(self._usual_bet, *bet_limits(sitting.rules, sitting.chips))
+            self.bet = AmountInput(self._usual_bet, *session.bet_limits)
             self.step = Step.COUNT if self._count_is_due() else Step.BET
 
     def _count_is_due(self) -> bool:
-        since = self.sitting.score.rounds - self._last_counted
-        return self.count == "ask" and self.spot_checks.due(since, self.sitting.unseen.counts)
+        since = self.session.rounds - self._last_counted
+        return self.count == "ask" and self.spot_checks.due(since, self.session.unseen)

@@ -6,40 +6,37 @@ from contextlib import suppress
 from rich.console import Console
 from rich.text import Text
 
-from upcard.game.round import Round
-from upcard.support.text import printable, signed
+from upcard.support.text import printable
 from upcard.terminal.full.controls import Controls
-from upcard.terminal.player import SEAT, parting_words
 from upcard.terminal.report import habits_table, luck_and_skill
 
-_PATIENCE = 5  # seconds; enough to solve a chart, though not always to compile the solver
+_LONGEST_WAIT = 5  # seconds; enough to solve a chart, though not always to compile the solver
 
 
-def say_farewell(controls: Controls, stood_on: Round | None) -> None:
-    """``stood_on`` is the round that the player walked away from."""
-    console, sitting, coaching = Console(highlight=False), controls.sitting, controls.coaching
+def say_farewell(controls: Controls) -> None:
+    console, session, coaching = Console(highlight=False), controls.session, controls.coaching
     with suppress(KeyboardInterrupt):
         list(coaching.collect(0.1))
         if coaching.waiting:
             with console.status("The coach is looking over your last moves"):
-                list(coaching.collect(_PATIENCE))
+                list(coaching.collect(_LONGEST_WAIT))
     coaching.stop()
 
-    for line in _summary(controls, stood_on):
+    for line in _summary(controls):
         console.print(Text(line))
-    if habits := sitting.progress.habits(sitting.rules):
+    if habits := session.progress.habits(session.rules):
         console.print("", Text("Your costliest habits", "bold"), habits_table(habits), sep="\n")
         console.print(Text("\n'upcard drill' works on them; 'upcard review' shows your progress."))
-    for trouble in controls.troubles:
-        Console(stderr=True).print(Text(printable(trouble)), soft_wrap=True)
+    for warning in controls.warnings:
+        Console(stderr=True).print(Text(printable(warning)), soft_wrap=True)
 
 
-def _summary(controls: Controls, stood_on: Round | None) -> Iterator[str]:
-    sitting, coaching, score = controls.sitting, controls.coaching, controls.sitting.score
-    if stood_on:
-        yield f"You left in mid-round, so you stood: {signed(stood_on.net[SEAT])}."
-    yield parting_words(sitting.chips, score.rounds, score.net)
-    if sitting.practice:
+def _summary(controls: Controls) -> Iterator[str]:
+    session, coaching, score = controls.session, controls.coaching, controls.session.score
+    if session.left_in_mid_round:
+        yield session.left_in_mid_round
+    yield session.result
+    if session.practice:
         yield "This was practice, so your saved bankroll is as it was."
     if score.rounds:
         yield luck_and_skill(score)

@@ -35,9 +35,9 @@ def draw(controls: Controls, width: int, height: int, colour: bool) -> Canvas:
             canvas.centred(width // 2, y, [(line, TEXT, False)])
         return canvas
 
-    scene, decision = controls.scene, controls.sitting.pending
+    scene, decision = controls.scene, controls.session.pending
     roomy = height >= 34
-    below = 6 if roomy else 3
+    below, margin = (6, 1) if roomy else (3, 0)  # rows under the felt, and around the keys
     turn = decision.index if decision and not scene.moving else None
     felt = draw_felt(
         width, height - 1 - below, colour, scene, controls.bet.value, turn, controls.count == "show"
@@ -45,9 +45,9 @@ def draw(controls: Controls, width: int, height: int, colour: bool) -> Canvas:
     canvas.paste(0, 1, felt)
     _heading(canvas, controls)
     if controls.remark:
-        _remark(canvas, height - below + roomy, controls.remark)
+        _remark(canvas, height - below + margin, controls.remark)
     if not scene.moving:
-        _offer(canvas, height - 1 - roomy, controls, roomy)
+        _offer(canvas, height - 1 - margin, controls, roomy)
     return canvas
 
 
@@ -59,15 +59,15 @@ def _heading(canvas: Canvas, controls: Controls) -> None:
         canvas.button(x, 0, len(name) + 2, 1, key)
         x -= 2
 
-    sitting, coaching = controls.sitting, controls.coaching
+    session, coaching = controls.session, controls.coaching
     spans: list[Span] = [("♠ upcard", GOLD, True)]
-    notes = [("not saved", BAD)] * bool(sitting.progress.trouble)
-    notes.append((preset_name(sitting.rules) or "house rules", QUIET))
-    if sitting.practice:
+    notes = [("not saved", BAD)] if session.progress.error else []
+    notes.append((preset_name(session.rules) or "house rules", QUIET))
+    if session.practice:
         notes.append(("practice", QUIET))
     if controls.coach and coaching.judged:
         notes.append((f"{coaching.right:,} of {coaching.judged:,} right", QUIET))
-    notes.append((counted(sitting.rules.decks, "deck"), QUIET))
+    notes.append((counted(session.rules.decks, "deck"), QUIET))
     for note, ink in notes:
         if length(spans) + len(note) + 3 < x:
             spans += [(" · ", QUIET, False), (note, ink, False)]
@@ -108,8 +108,9 @@ def _offer(canvas: Canvas, y: int, controls: Controls, roomy: bool) -> None:
             spans: list[Span] = [(pad + names[key], key_ink, True), (f" {label}{pad}", ink, False)]
             canvas.spans(x, y, spans, face)
             if roomy:
-                canvas.picture(x, 2 * y - 1, ["#" * width, "", "", "#" * width], {"#": face})
+                canvas.pixel_art(x, 2 * y - 1, ["#" * width, "", "", "#" * width], {"#": face})
         else:
             canvas.text(x + len(pad) - 1, y, f"[{names[key]}] {label}", None, bold=main)
-        canvas.button(x, y - roomy, width, 1 + 2 * roomy, key)
+        top, rows = (y - 1, 3) if roomy else (y, 1)
+        canvas.button(x, top, width, rows, key)
         x += width + gap

@@ -105,26 +105,27 @@ class HelpScreen(ModalScreen[None]):
         for key, does in _KEYS.items():
             keys.add_row(key, does)
         return Group(
-            *(Text(printable(trouble) + "\n", BAD) for trouble in self._controls.troubles),
+            *(Text(printable(warning) + "\n", BAD) for warning in self._controls.warnings),
             _heading("Blackjack"),
             Text(_GAME + "\n"),
             _heading("At this table"),
-            Text(house_rules(self._controls.sitting.rules) + "\n"),
+            Text(house_rules(self._controls.session.rules) + "\n"),
             keys,
         )
 
     def _chart(self) -> RenderableType:
-        sitting, chart = self._controls.sitting, self._controls.coaching.chart
+        session, chart = self._controls.session, self._controls.coaching.chart
         if chart is None:
             waiting = "The chart for these rules is being worked out…"
-            return Text(printable(self._controls.coaching.trouble or waiting), QUIET)
+            return Text(printable(self._controls.coaching.error or waiting), QUIET)
         if self._by_mastery:
-            return mastery_chart(chart, sitting.progress.records(sitting.rules))
-        decision = sitting.pending
+            return mastery_chart(chart, session.progress.records(session.rules))
+        decision = session.pending
         here = decision and Situation.of(decision.hand, decision.upcard, decision.legal)
 
         def style_of(cell: Situation) -> str:
-            return code_style(chart.code(cell)) + " bold reverse" * (cell == here)
+            style = code_style(chart.code(cell))
+            return f"{style} bold reverse" if cell == here else style
 
         return Group(chart_table(chart, style_of), _legend(chart))
 

@@ -1,6 +1,7 @@
-"""What is on the felt. It follows the engine one public event at a time, so that cards can move.
+"""What is on the felt. It takes the engine's events one at a time, so that cards can move.
 
-Whatever is drawn comes from here, so the chips and the count never give a card away early.
+Everything that is drawn comes from here. The engine has already finished the round while the cards
+are still moving, so drawing from the engine would give the result away early.
 """
 
 from collections import deque
@@ -16,17 +17,16 @@ from upcard.game.events import (
     HoleDealt,
     HoleRevealed,
     InsuranceSettled,
-    Moved,
     Peeked,
     Shuffled,
     UpcardDealt,
 )
-from upcard.game.hands import Hand
-from upcard.game.moves import INSURE
 from upcard.game.rules import Rules
 from upcard.game.unseen import Unseen
+from upcard.game.view import SeatView, TableView
+from upcard.terminal.session import SEAT
 
-DEALER = -1  #: stands where a hand's index would
+DEALER = -1  #: used in place of a hand's index
 
 _FLIGHT = 0.14  # seconds from the shoe to a hand
 _PAUSES: dict[type[Event], float] = {
@@ -45,26 +45,22 @@ class Scene:
         self.rules = rules
         self.chips = chips
         self.won = 0  #: since sitting down
+        #: Lags behind ``Table.unseen`` while cards are moving, so the count matches the screen.
         self.unseen = Unseen(rules)
         self.cards_left = sum(self.unseen.counts)
         self._to_come: deque[Event] = deque()
         self._pause = self._shown_for = 0.0
-        self.sweep()
+        self.clear()
 
-    def sweep(self) -> None:
-        """Clear the last round's cards away."""
-        self.hands: list[Hand] = []
-        self.dealer = Hand()
-        self.face_down = False
-        self.insured = 0
-        self.insurance_net: int | None = None
-        self.results: dict[int, HandSettled] = {}
-        self.shuffled = False
+    def clear(self) -> None:
+        """Take the last round's cards away."""
+        self.table = TableView()
         self.dealt_to: int | None = None  #: the hand whose last card may still be in the air
 
     @property
-    def net(self) -> int:
-        return sum(result.net for result in self.results.values()) + (self.insurance_net or 0)
+    def seat(self) -> SeatView:
+        """The player's hands. There are none before the bet."""
+        return self.table.seats.get(SEAT) or SeatView(self.chips, [])
 
     @property
     def moving(self) -> bool:
@@ -90,34 +86,21 @@ class Scene:
             self._show(event)
 
     def _show(self, event: Event) -> None:
+        if isinstance(event, BetPlaced):
+            self.clear()
+        self.table.see([event])
         self.unseen.see([event])
-        self.dealt_to = None
+        self.chips, self.dealt_to = self.seat.chips, None
         match event:
-            case BetPlaced():
-                self.sweep()
-                self.hands, self.chips = [Hand(stake=event.bet)], event.chips
             case CardDealt():
-                self.hands[event.index], self.dealt_to = event.hand, event.index
-            case UpcardDealt() | DealerDrew():
-                self.dealer, self.dealt_to = event.hand, DEALER
-            case HoleDealt():
-                self.face_down, self.dealt_to = True, DEALER
-            case HoleRevealed():
-                self.dealer, self.face_down = event.hand, False
-            case HandSplit():
-                self.hands[event.index : event.index + 1] = event.hands
-            case Moved():
-                self.chips = event.chips
-                if event.move is INSURE:
-                    self.insured = event.paid
-            case InsuranceSettled():
-                self.insurance_net, self.chips = event.net, event.chips
-                self.won += event.net
-            case HandSettled():
-                self.results[event.index], self.chips = event, event.chips
-                self.hands[event.index] = event.hand
+                self.dealt_to = event.index
+                self.cards_left -= 1
+            case UpcardDealt() | HoleDealt() | DealerDrew():
+                self.dealt_to = DEALER
+                self.cards_left -= 1
+            case InsuranceSettled() | HandSettled():
                 self.won += event.net
             case Shuffled():
-                self.shuffled = True
-                self.cards_left = sum(event.unseen) - (event.mid_round and self.face_down)
-        self.cards_left -= self.dealt_to is not None
+                self.cards_left = sum(event.unseen)
+                if event.mid_round and self.table.hole:
+                    self.cards_left -= 1  # the hole card is unseen, but is not in the shoe

@@ -8,7 +8,7 @@ from upcard.game.rules import Rules
 from upcard.game.shuffles import short_seed
 from upcard.history.writer import HistoryWriter
 from upcard.terminal.line.aids import Aid
-from upcard.terminal.line.game import Game
+from upcard.terminal.line.game import LineGame
 from upcard.terminal.line.narrator import Illustrator, Narrator
 from upcard.terminal.line.styles import play_from_menu, play_with_drawn_cards
 from upcard.terminal.talk import Leave, Talk
@@ -34,11 +34,11 @@ def play(
     with ExitStack() as leaving:
         writer = leaving.enter_context(HistoryWriter(history, rules, "play")) if history else None
         aids = list(_aids(talk, rules, coach, exact, count))
-        game = Game(talk, narrator(talk, rules), writer, aids)
+        game = LineGame(talk, narrator(talk, rules), writer, aids)
         # A seed that is picked is one that the menu's new game takes too.
         seed = short_seed() if seed is None else seed
         game.begin(chips or rules.chips, seed, stack)
-        leaving.callback(game.sum_up)
+        leaving.callback(game.leave)
         with suppress(Leave, KeyboardInterrupt):
             loop(game)
 

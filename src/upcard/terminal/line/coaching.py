@@ -34,10 +34,10 @@ class CoachAid(Aid):
         self._told: set[str | None] = {None}
 
     def before_bet(self, unseen: Counts) -> None:
-        self._pass_on(patience=0)
+        self._pass_on(timeout=0)
 
     def before_move(self, decision: Decision, unseen: Counts) -> dict[str, Callable[[], None]]:
-        self._pass_on(patience=0)
+        self._pass_on(timeout=0)
         return dict.fromkeys(
             ("t", "?", "hint"), partial(self._hint, Question(decision, unseen, None))
         )
@@ -67,7 +67,7 @@ class CoachAid(Aid):
         self._put(question)
         if self._coaching.waiting:
             self._say("Still working out this table. Ask again in a moment, or play on.", "cyan")
-        elif self._coaching.trouble:
+        elif self._coaching.error:
             self._talk.say("There is no coach to ask.", fg="yellow")
 
     def _put(self, question: Question) -> None:
@@ -75,8 +75,8 @@ class CoachAid(Aid):
         for_a_person = _FOR_A_PERSON if self._coaching.chart else 0
         self._pass_on(for_a_person if self._talk.live else _FOR_A_PIPE, question)
 
-    def _pass_on(self, patience: float, latest: Question | None = None) -> None:
-        for question, reply in self._coaching.collect(patience):
+    def _pass_on(self, timeout: float, latest: Question | None = None) -> None:
+        for question, reply in self._coaching.collect(timeout):
             if not isinstance(reply, Verdict):
                 if question is latest:  # a hint that comes late is of no use
                     self._say(reply.text, "cyan")
@@ -84,11 +84,12 @@ class CoachAid(Aid):
                 self._say(reply.text, "yellow", late=question is not latest)
             else:
                 self._say(reply.summary, "green", late=question is not latest)
-        for trouble in (self._coaching.trouble, self._progress.warning):
-            if trouble not in self._told:
-                self._told.add(trouble)
-                self._talk.say(printable(trouble or ""), fg="yellow")
+        for error in (self._coaching.error, self._progress.warning):
+            if error not in self._told:
+                self._told.add(error)
+                self._talk.say(printable(error or ""), fg="yellow")
 
     def _say(self, text: str, colour: str, late: bool = False) -> None:
-        for line in f"[Coach{', on an earlier move' * late}] {text}".splitlines():
+        speaker = "[Coach, on an earlier move]" if late else "[Coach]"
+        for line in f"{speaker} {text}".splitlines():
             self._talk.say(line, fg=colour)

@@ -1,26 +1,21 @@
-"""One player's sitting at a table: what both line games do between a bet and its payout."""
+"""What both line games share: asking for moves, telling the round, and the closing summary."""
 
-from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 
 from upcard.game.description import house_rules
 from upcard.game.errors import HistoryError
-from upcard.game.events import Decision, Event, HandSettled, Shuffled
-from upcard.game.moves import Move, bet_limits, double_limits, is_broke
-from upcard.game.round import Round
+from upcard.game.events import Decision, Event, Shuffled
+from upcard.game.moves import Move, double_limits
 from upcard.game.rules import Rules
-from upcard.game.table import Table
-from upcard.game.unseen import Unseen
 from upcard.history.writer import HistoryWriter
 from upcard.terminal.line.aids import Aid
 from upcard.terminal.line.narrator import Narrator
-from upcard.terminal.player import NAMES, SEAT, parting_words
+from upcard.terminal.session import Session
 from upcard.terminal.talk import Leave, Talk, whole_number
 
 
-class Game:
-    """Deals, asks, records and keeps the tally. ``begin`` starts it, and starts it afresh."""
+class LineGame:
+    """Shows a ``Session`` line by line. Call ``begin`` to start one, and again for a new game."""
 
     def __init__(
         self, talk: Talk, narrator: Narrator, history: HistoryWriter | None, aids: list[Aid]
@@ -28,37 +23,29 @@ class Game:
         self.talk, self.narrator = talk, narrator
         self.rules: Rules = narrator.rules
         self._history, self._aids = history, aids
-        self._tables = 0
+        self._sessions = 0
 
     def begin(self, chips: int, seed: int, stack: str = "") -> None:
-        self._tables += 1
-        self._table = Table(self.rules, seed=seed, stack=stack)
-        self._table.set_chips(SEAT, chips)
-        self._unseen = Unseen(self.rules)
-        self._round: Round | None = None
+        self._sessions += 1
+        self.session = Session(
+            self.rules,
+            seed=seed,
+            stack=stack,
+            chips=chips,
+            history=self._history,
+            table_name=str(self._sessions),
+        )
+        self.seed = seed
         self._shuffled = False
-        self._rounds = 0
-        self._tally: Counter[str] = Counter()
-        self.seed, self._first_chips = seed, chips
-        self.chips = chips  #: as of the last settled round
-
-    @property
-    def broke(self) -> bool:
-        return is_broke(self.rules, self.chips)
-
-    @property
-    def bet_limits(self) -> tuple[int, int]:
-        return bet_limits(self.rules, self.chips)
 
     @property
     def tally(self) -> str:
-        return ", ".join(
-            f"{self._tally[result]:,} {result}" for result in ("won", "lost", "pushed")
-        )
+        hands = self.session.hands
+        return ", ".join(f"{hands[result]:,} {result}" for result in ("won", "lost", "pushed"))
 
     @property
     def why_broke(self) -> str:
-        if not self.chips:
+        if not self.session.chips:
             return "Your chips are gone."
         return f"Your chips are all but gone: the minimum bet is {self.rules.min_bet:,}."
 
@@ -72,34 +59,41 @@ class Game:
             self._shuffled = False
             self.talk.say("The dealer shuffles.", fg="cyan")
         for aid in self._aids:
-            aid.before_bet(self._unseen.counts)
+            aid.before_bet(self.session.unseen)
 
     def play_round(self, bet: int) -> None:
-        self._round = round = self._table.deal({SEAT: bet})
-        self._follow(round, round.events)
-        while decision := round.pending:
+        session = self.session
+        self._tell(session.deal(bet))
+        while decision := session.pending:
             move, amount = self._ask(decision)
             for aid in self._aids:
-                aid.after_move(decision, move, amount, self._unseen.counts)
-            self._follow(round, round.act(decision.id, move, amount))
+                aid.after_move(decision, move, amount, session.unseen)
+            self._tell(session.act(move, amount))
 
-    def sum_up(self) -> None:
-        say = self.talk.say
+    def leave(self) -> None:
+        """Settle any open round and sum up. Then fail, if a round could not be recorded."""
+        session, say = self.session, self.talk.say
+        session.leave()
         self.talk.write()
-        if self._round and self._round.pending:
-            say("The unfinished round is called off, and its stakes are returned.")
-        say(parting_words(self.chips, self._rounds, self.chips - self._first_chips), bold=True)
-        if self._rounds:
+        if session.left_in_mid_round:
+            say(session.left_in_mid_round)
+        say(session.result, bold=True)
+        if session.rounds:
             say(f"Hands: {self.tally}.")
         for aid in self._aids:
             aid.sum_up()
         say(f"For the same cards again, use --seed {self.seed}.", dim=True)
+        if session.history_error:
+            raise HistoryError(
+                f"{session.history_error} The game has stopped, since its last round could not be"
+                " recorded. The earlier rounds are safe in the file."
+            )
 
     def _ask(self, decision: Decision) -> tuple[Move, int | None]:
-        extras: dict[str, Callable[[], None]] = {}
+        commands: dict[str, Callable[[], None]] = {}
         for aid in self._aids:
-            extras |= aid.before_move(decision, self._unseen.counts)
-        move = self.talk.ask_move(decision.legal, extras)
+            commands |= aid.before_move(decision, self.session.unseen)
+        move = self.talk.ask_move(decision.legal, commands)
         if move is not Move.DOUBLE or not self.rules.double_for_less:
             return move, None
         low, high = double_limits(self.rules, decision.hand, decision.chips)
@@ -109,28 +103,8 @@ class Game:
             f"A double adds a whole number from {low:,} to {high:,}.",
         )
 
-    def _follow(self, round: Round, events: list[Event]) -> None:
-        """A settled round is kept before it is told, since the player may leave in the telling."""
-        self._unseen.see(events)
-        try:
-            if not round.pending:
-                self._keep(round)
-        except HistoryError as error:
-            with suppress(Leave, KeyboardInterrupt):  # leaving must not hide the failure
-                self.narrator.tell(events)
-            raise HistoryError(
-                f"{error} The game has stopped, since its last round could not be recorded."
-                " The earlier rounds are safe in the file."
-            ) from None
+    def _tell(self, events: list[Event]) -> None:
+        self._shuffled = isinstance(events[-1], Shuffled) and not events[-1].mid_round
         self.narrator.tell(events)
-
-    def _keep(self, round: Round) -> None:
-        self.chips, self._rounds = self._table.chips(SEAT), round.number
-        self._shuffled = type(round.events[-1]) is Shuffled
-        self._tally.update(
-            "won" if event.net > 0 else "lost" if event.net else "pushed"
-            for event in round.events
-            if type(event) is HandSettled
-        )
-        if self._history:
-            self._history.write(round, NAMES, table=str(self._tables))
+        if self.session.history_error:
+            raise Leave

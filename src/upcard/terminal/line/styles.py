@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from upcard.support.text import counted
-from upcard.terminal.line.game import Game
+from upcard.terminal.line.game import LineGame
 from upcard.terminal.talk import Talk, leave, whole_number
 
 _LARGEST_SEED = 999_999_999
@@ -20,11 +20,11 @@ class _Cancelled(Exception):
     """An empty answer, which goes back to the menu."""
 
 
-def play_from_menu(game: Game) -> None:
+def play_from_menu(game: LineGame) -> None:
     talk = game.talk
     talk.say(f"Blackjack, seed {game.seed}", bold=True)
     game.introduce()
-    talk.say(f"You have {counted(game.chips, 'chip')}.")
+    talk.say(f"You have {counted(game.session.chips, 'chip')}.")
     while True:
         talk.write()
         choice = talk.ask(
@@ -38,16 +38,16 @@ def play_from_menu(game: Game) -> None:
             (_play_a_round if choice == 1 else _start_a_new_game)(game)
 
 
-def _play_a_round(game: Game) -> None:
-    if not game.broke:
+def _play_a_round(game: LineGame) -> None:
+    if not game.session.broke:
         game.before_bet()
-        game.play_round(_ask_or_cancel(game.talk, "Bet", *game.bet_limits))
-        game.talk.say(f"Chips: {game.chips:,}. Hands: {game.tally}.")
-    if game.broke:
+        game.play_round(_ask_or_cancel(game.talk, "Bet", *game.session.bet_limits))
+        game.talk.say(f"Chips: {game.session.chips:,}. Hands: {game.tally}.")
+    if game.session.broke:
         game.talk.say(f"{game.why_broke} Choose 2 for a new game.", fg="yellow")
 
 
-def _start_a_new_game(game: Game) -> None:
+def _start_a_new_game(game: LineGame) -> None:
     (low, high), rules = _NEW_GAME_CHIPS, game.rules
     chips = _ask_or_cancel(game.talk, "Chips", max(low, rules.min_bet), max(high, rules.chips))
     seed = _ask_or_cancel(game.talk, "Seed", 0, _LARGEST_SEED)
@@ -66,7 +66,7 @@ def _ask_or_cancel(talk: Talk, what: str, low: int, high: int) -> int:
     return talk.ask(f"{what} ({low:,} to {high:,}):", understand, accepted)
 
 
-def play_with_drawn_cards(game: Game) -> None:
+def play_with_drawn_cards(game: LineGame) -> None:
     talk = game.talk
     talk.say("Blackjack", bold=True)
     talk.say(_AIM)
@@ -75,9 +75,9 @@ def play_with_drawn_cards(game: Game) -> None:
     while True:
         talk.write()
         game.before_bet()
-        talk.say(f"You have {counted(game.chips, 'chip')}.")
-        game.play_round(_ask_bet_or_quit(talk, *game.bet_limits))
-        if game.broke:
+        talk.say(f"You have {counted(game.session.chips, 'chip')}.")
+        game.play_round(_ask_bet_or_quit(talk, *game.session.bet_limits))
+        if game.session.broke:
             talk.say(f"{game.why_broke} It was only play money.", fg="yellow")
             return
         talk.pause("Press Enter for the next round.")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from upcard.terminal.full import cards
 
 
-class Plan(NamedTuple):
+class Layout(NamedTuple):
     """Where things go on a felt of some size."""
 
     left: int
@@ -15,7 +15,7 @@ class Plan(NamedTuple):
     dealer: int  #: the first row of the dealer's cards
     banner: int  #: the middle row of the banner
     player: int  #: the first row of the player's cards
-    grand: bool  #: there is room for lettering three rows tall
+    large_lettering: bool  #: there is room for lettering three rows tall
 
     @property
     def middle(self) -> int:
@@ -27,16 +27,17 @@ class Plan(NamedTuple):
         return 7 if self.card == cards.LARGE else 5 if self.card.height >= 7 else 0
 
 
-def plan_for(width: int, height: int) -> Plan:
+def layout_for(width: int, height: int) -> Layout:
     card = next(
         (s for s in cards.SIZES if 2 * s.height + 6 <= height and 6 * s.width <= width), cards.TINY
     )
     spare = height - (2 * card.height + 6)
-    grand = spare >= 6
-    spare -= (2 + 2 * (spare >= 10)) * grand
+    large_lettering = spare >= 6
+    if large_lettering:
+        spare -= 4 if spare >= 10 else 2
     dealer = 1 + (spare + 1) // 2
     player = height - 2 - card.height - spare // 2
     left = 1 if width < 100 else width // 20
     side = 15 if width < 100 else 22
     banner = (dealer + card.height + player) // 2
-    return Plan(left, width - 2 * left, side, card, dealer, banner, player, grand)
+    return Layout(left, width - 2 * left, side, card, dealer, banner, player, large_lettering)

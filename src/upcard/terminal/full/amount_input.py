@@ -10,13 +10,13 @@ MORE = ("up", "right", "+", "=")
 LESS = ("down", "left", "-", "_")
 
 
-class Amount:
+class AmountInput:
     """Only typing can take it outside its limits, so that a slip is refused and not rounded."""
 
     def __init__(self, value: int, low: int, high: int) -> None:
         self.low, self.high = low, high
         self.value = max(low, min(value, high))
-        self._last = ""  # a digit or a chip, if another would add to it
+        self._last = ""  # "digit" or "chip" if that came last, since another adds to it
 
     def press(self, key: str) -> bool:
         """Obey a key, and say whether it was one of ours."""
@@ -26,10 +26,11 @@ class Amount:
             self._set(next((n for n in reversed(_ROUND_NUMBERS) if n < self.value), self.low))
         elif key.startswith("chip "):
             # As with typing, the first chip begins a new amount.
-            self._set(self.value * (self._last == "chip") + int(key.removeprefix("chip ")))
+            so_far = self.value if self._last == "chip" else 0
+            self._set(so_far + int(key.removeprefix("chip ")))
             self._last = "chip"
         elif key.isdecimal():
-            digits = str(self.value) * (self._last == "digit") + key
+            digits = f"{self.value}{key}" if self._last == "digit" else key
             self.value, self._last = int(digits[:_LONGEST]), "digit"
         elif key == "backspace":
             self.value, self._last = self.value // 10, "digit"

@@ -6,8 +6,10 @@ from msgspec import Struct
 from rich.console import RenderableType
 from rich.text import Text
 
+from upcard.report.mistakes import mistakes_table
+from upcard.report.standings import standings_table
 from upcard.skill.mistakes import Mistakes
-from upcard.skill.standings import Standing, standings_table
+from upcard.skill.standings import Standing
 
 
 class Remarks(Struct, frozen=True):
@@ -40,4 +42,4 @@ def _about(remarks: Remarks, top: int, replayable: bool) -> Iterator[RenderableT
     if remarks.mistakes.decisions:
         yield Text(remarks.mistakes.summary)
     if remarks.mistakes.times:
-        yield remarks.mistakes.table(top, replayable)
+        yield mistakes_table(remarks.mistakes, top, replayable)

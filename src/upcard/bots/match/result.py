@@ -5,7 +5,7 @@ from typing import Any
 from upcard.bots.match.chunk import Tally
 from upcard.bots.match.run import Match
 from upcard.report.match import Remarks
-from upcard.skill.standings import standings_json
+from upcard.report.standings import standings_json
 from upcard.support.processes import command_line
 from upcard.support.rules_file import rules_name
 from upcard.support.text import counted, printable

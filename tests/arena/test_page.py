@@ -4,10 +4,12 @@ import json
 import os
 import re
 import shutil
+from contextlib import contextmanager
 
 import pytest
 
-from tests.arena.serving import PATIENCE, Client, Server, arena, until
+from tests.arena import serving
+from tests.arena.serving import PATIENCE, Client, Server, until
 from upcard import Rules
 from upcard.game.shuffles import seed_hash
 
@@ -43,6 +45,14 @@ def browser():
         browser = driver.chromium.launch(executable_path=path)
         yield browser
         browser.close()
+
+
+@contextmanager
+def arena(rules, limits=None, **settings):
+    """An open arena where a person's clock never runs out, unless the test says so."""
+    limits = {"person_timeout": 10 * PATIENCE} | (limits or {})
+    with serving.arena(rules, limits=limits, **settings) as server:
+        yield server
 
 
 @pytest.fixture
@@ -128,9 +138,11 @@ def expect_said(page, text):
     expect(page.get_by_role("log")).to_contain_text(text)
 
 
-def test_a_round_is_watched_from_the_lobby(page):
+def test_a_round_is_watched_from_the_lobby(page, monkeypatch):
+    # The result stays on the table, however long this browser takes to look at it.
+    monkeypatch.setattr("upcard.arena.dealer.STEPS_BETWEEN_ROUNDS", 10**6)
     page.emulate_media(reduced_motion="no-preference")
-    with arena(ONE_SEAT, pace=0.3, stack="KS 6H 4D QC 7S 9D") as server:
+    with arena(ONE_SEAT, pace=0.1, stack="KS 6H 4D QC 7S 9D") as server:
         bot = Client(server, LONGEST_NAME)
         bot.expect("request_bet")
         page.goto(address(server))
@@ -151,9 +163,7 @@ def test_a_round_is_watched_from_the_lobby(page):
         expect_cards(dealer, "6 of hearts", "a card face down")
 
         bot.send("action", action="hit")
-        page.wait_for_function(  # which looks at every frame, so that it cannot miss the result
-            "() => document.querySelector('#game .seat .label')?.textContent === 'Win +120'"
-        )
+        expect(seat.locator(".label")).to_have_text("Win +120")
         assert {"KS", "QC", "9D"} <= set(page.evaluate("moved"))
         row = page.get_by_role("row", name=LONGEST_NAME)
         skill, luck = (row.locator(column).inner_text() for column in (".skill", ".luck"))
@@ -164,7 +174,7 @@ def test_a_person_plays_every_move_with_the_keys(page):
     stack = rounds("8S 8H 6D 10C 3S 9H 2C KD 9D", "9S 7H AD 9C", "9S 9H AD KC")
     with arena(TWO_SEATS, stack=stack) as server:
         sit(page, server)
-        expect(page.get_by_role("timer")).to_have_text(re.compile(r"^\d\d?$"))
+        expect(page.get_by_role("timer")).to_have_text(re.compile(r"^\d+$"))
         page.keyboard.press("ArrowUp")
         press(page, "Enter", "Bet")
         expect_said(page, "You have 16 against the 6 of diamonds. You hold the 8 of spades")
@@ -201,7 +211,7 @@ def test_the_coach_hints_corrects_and_can_be_turned_off(page):
 
         def hinted():  # the coach comes once its chart is solved
             page.keyboard.press("t")
-            page.wait_for_timeout(100)
+            expect(advice).not_to_be_empty()
             return "The coach would hit." in advice.inner_text()
 
         until(hinted)

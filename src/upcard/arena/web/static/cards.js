@@ -1,6 +1,6 @@
 // Cards, put together from the parts in art.svg.
 
-import { el, svg } from "./dom.js";
+import { element, svg } from "./dom.js";
 import { cardName, rankAndSuit } from "./text.js";
 
 const sides = (y) => [
@@ -35,7 +35,7 @@ export function drawCard(card) {
     { viewBox: "0 0 100 140", "aria-hidden": true },
     ...(card ? face(card) : [use("back")]),
   );
-  const node = el("div.card", picture);
+  const node = element("div.card", picture);
   node.dataset.card = card ?? "";
   node.setAttribute("role", "img");
   node.setAttribute("aria-label", card ? cardName(card) : "a card face down");

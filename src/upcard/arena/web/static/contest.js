@@ -1,16 +1,16 @@
 // The projector's view of a contest: its lobby, the race, and the podium.
 
 import { drawCard } from "./cards.js";
-import { Views, byId, el, partsOf, setVariables, write } from "./dom.js";
+import { ViewList, byId, element, partsOf, setVariables, write } from "./dom.js";
 import { Join } from "./join.js";
 import { Leaderboard } from "./leaderboard.js";
-import { tab } from "./memory.js";
+import { forTab } from "./storage.js";
 import { Podium } from "./podium.js";
 import { Table } from "./table.js";
 import { counted, number } from "./text.js";
 
 export class Contest {
-  #secret = tab.get("secret");
+  #secret = forTab.get("secret");
 
   /** `start` sends the organiser's secret to the server. */
   constructor(start) {
@@ -19,9 +19,9 @@ export class Contest {
     this.join = new Join(parts.join);
     this.leaderboard = new Leaderboard(parts.leaders);
     this.podium = new Podium(parts.podium);
-    this.entrants = new Views(
+    this.entrants = new ViewList(
       parts.entrants,
-      () => ({ root: el("li") }),
+      () => ({ root: element("li") }),
       (entrant) => entrant.name,
     );
     if (this.#secret) this.trust(this.#secret);
@@ -37,7 +37,7 @@ export class Contest {
   /** Keep the secret of the organiser's link, over a reload too, but nowhere in the document. */
   trust(secret) {
     this.#secret = secret;
-    tab.set("secret", secret);
+    forTab.set("secret", secret);
     this.parts.secret.hidden = this.parts.secret.disabled = true;
   }
 
@@ -49,17 +49,17 @@ export class Contest {
     secret.required = !this.#secret;
   }
 
-  greet(arena) {
+  setArena(arena) {
     this.join.show(arena);
     this.table = new Table(arena);
-    this.parts.stage.replaceChildren(this.table.root);
+    this.parts.tableArea.replaceChildren(this.table.root);
   }
 
   watched({ contest }) {
     return contest?.phase === "running" ? [contest.table] : [];
   }
 
-  show({ contest, pictures }) {
+  show({ contest, snapshots }) {
     if (!contest) return;
     const { parts } = this;
     const { phase, leaders, rounds } = contest;
@@ -72,7 +72,7 @@ export class Contest {
     write(parts.tiebreak, contest.tiebreak);
     if (phase === "lobby") return this.#showLobby(contest);
     this.leaderboard.show(leaders, { rounds });
-    if (phase === "running") return this.#showRace(contest, pictures.get(contest.table));
+    if (phase === "running") return this.#showRace(contest, snapshots.get(contest.table));
     write(parts.verdict, contest.verdict);
     this.podium.show(leaders);
   }
@@ -87,13 +87,13 @@ export class Contest {
     write(parts.startWith, startWith ? `It starts by itself at ${number(startWith)}` : "");
     parts.nobody.hidden = leaders.length > 0;
     parts.entrants.classList.toggle("crowded", leaders.length > 16);
-    this.entrants.match(leaders, ({ root }, entrant) => {
+    this.entrants.sync(leaders, ({ root }, entrant) => {
       write(root, entrant.name);
       root.dataset.status = entrant.status;
     });
   }
 
-  #showRace({ leaders, rounds }, picture) {
+  #showRace({ leaders, rounds }, snapshot) {
     const { parts } = this;
     const racing = leaders.filter((leader) => leader.status !== "unfinished");
     const played = racing.reduce((sum, leader) => sum + leader.rounds, 0);
@@ -107,9 +107,9 @@ export class Contest {
     );
     write(
       parts.showing,
-      picture?.title ? `Replay: ${picture.title}, round ${number(picture.round)}` : "",
+      snapshot?.title ? `Replay: ${snapshot.title}, round ${number(snapshot.round)}` : "",
     );
-    parts.stage.hidden = !picture;
-    if (picture) this.table.show(picture);
+    parts.tableArea.hidden = !snapshot;
+    if (snapshot) this.table.show(snapshot);
   }
 }

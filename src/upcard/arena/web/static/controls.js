@@ -1,9 +1,9 @@
 // The buttons and keys of a seat. Only what the server's request allows can be pressed.
 
 import { Clock } from "./clock.js";
-import { byId, el, partsOf, write } from "./dom.js";
-import { browser } from "./memory.js";
-import { cardsAndMoves, question } from "./talk.js";
+import { byId, element, partsOf, write } from "./dom.js";
+import { forBrowser } from "./storage.js";
+import { cardsAndMoves, question } from "./sentences.js";
 import { number } from "./text.js";
 
 export class Controls {
@@ -19,16 +19,16 @@ export class Controls {
     parts.leave.onclick = leave;
     parts.bet.onsubmit = (event) => {
       event.preventDefault();
-      browser.set("bet", parts.amount.valueAsNumber);
+      forBrowser.set("bet", parts.amount.valueAsNumber);
       this.#answer({ amount: parts.amount.valueAsNumber });
     };
     parts.less.onclick = () => this.#changeBet(-1);
     parts.more.onclick = () => this.#changeBet(+1);
     for (const button of this.buttons) button.onclick = () => this.#move(button.dataset.move);
     parts.hint.onclick = () => send("hint", { requestId: this.#asked.request.requestId });
-    parts.coach.checked = browser.get("coach") ?? true;
+    parts.coach.checked = forBrowser.get("coach") ?? true;
     parts.coach.onchange = () => {
-      browser.set("coach", parts.coach.checked);
+      forBrowser.set("coach", parts.coach.checked);
       this.#advise("");
     };
     // After a click, Enter should deal, not press the same button again.
@@ -39,7 +39,7 @@ export class Controls {
     addEventListener("keydown", (event) => this.#press(event));
   }
 
-  greet(arena) {
+  setArena(arena) {
     this.parts.coaching.hidden = !arena.coach;
     this.parts.surrender.hidden = arena.rules.surrender === "none";
   }
@@ -71,7 +71,7 @@ export class Controls {
     const { parts } = this;
     if (kind === "bet") {
       const most = Math.min(request.maximumBet, request.money);
-      setRange(parts.amount, request.minimumBet, most, browser.get("bet") ?? request.minimumBet);
+      setRange(parts.amount, request.minimumBet, most, forBrowser.get("bet") ?? request.minimumBet);
     }
     this.#showChips(request.money);
     const asking = question(kind, request);
@@ -178,14 +178,14 @@ export class Controls {
   #advise(text, tone = "") {
     const { advice } = this.parts;
     const [upshot, why = ""] = text.split("\n");
-    advice.replaceChildren(...(text ? [el("b", upshot), why] : []));
+    advice.replaceChildren(...(text ? [element("b", upshot), why] : []));
     advice.dataset.tone = tone;
   }
 
   /** Say this to a screen reader. Lines queue up, so that a quick table drops none. */
   #announce(text) {
     const { spoken } = this.parts;
-    spoken.append(el("p", text));
+    spoken.append(element("p", text));
     if (spoken.children.length > 8) spoken.firstChild.remove();
   }
 }

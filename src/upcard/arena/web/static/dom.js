@@ -3,7 +3,7 @@
 export const byId = (id) => document.getElementById(id);
 
 /** An element from `tag.class.class`, holding these nodes and strings. */
-export function el(selector, ...children) {
+export function element(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag);
   if (classes.length) node.classList.add(...classes);
@@ -19,7 +19,7 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /** A fresh copy of a `<template>`, with each element marked `data-part` under that name. */
-export function stamp(id) {
+export function fromTemplate(id) {
   return partsOf(byId(id).content.firstElementChild.cloneNode(true));
 }
 
@@ -39,7 +39,7 @@ export function write(node, text) {
 /** Write a name that may need two lines, so that it breaks after an underscore. */
 export function writeName(node, name) {
   if (!write(node, name)) return;
-  node.replaceChildren(...name.split(/(?<=_)/).flatMap((word) => [word, el("wbr")]));
+  node.replaceChildren(...name.split(/(?<=_)/).flatMap((word) => [word, element("wbr")]));
 }
 
 /** Set custom properties: `{ seats: 5 }` is `--seats: 5`. */
@@ -48,14 +48,14 @@ export function setVariables(node, variables) {
 }
 
 /** Keeps one view, an object with a `root`, for each item of a changing list. */
-export class Views extends Map {
+export class ViewList extends Map {
   constructor(parent, create, keyOf = (_item, index) => index) {
     super();
     Object.assign(this, { parent, create, keyOf });
   }
 
   /** Add, remove and order the views to match these items, then call `show` on each pair. */
-  match(items, show) {
+  sync(items, show) {
     const keys = items.map(this.keyOf);
     const kept = new Set(keys);
     for (const [key, view] of this) {

@@ -12,23 +12,23 @@ export class Game {
     this.leaderboard = new Leaderboard(this.parts.leaders);
   }
 
-  greet(arena) {
+  setArena(arena) {
     this.table = new Table(arena);
-    this.parts.stage.replaceChildren(this.table.root);
+    this.parts.tableArea.replaceChildren(this.table.root);
   }
 
   watched({ tableId }) {
     return [tableId];
   }
 
-  show({ tableId, pictures, closed, lobby, me }) {
+  show({ tableId, snapshots, closed, lobby, me }) {
     const { parts } = this;
-    const picture = pictures.get(tableId);
+    const snapshot = snapshots.get(tableId);
     parts.closed.hidden = !closed;
-    parts.stage.hidden = !picture;
-    write(parts.title, picture?.title ?? "");
-    write(parts.round, picture?.round ? `Round ${number(picture.round)}` : "");
-    if (picture) this.table.show(picture, me);
+    parts.tableArea.hidden = !snapshot;
+    write(parts.title, snapshot?.title ?? "");
+    write(parts.round, snapshot?.round ? `Round ${number(snapshot.round)}` : "");
+    if (snapshot) this.table.show(snapshot, me);
     this.leaderboard.show(lobby?.leaders ?? [], { me });
   }
 }

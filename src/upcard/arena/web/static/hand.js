@@ -2,12 +2,12 @@
 
 import { drawCard } from "./cards.js";
 import { drawChips } from "./chips.js";
-import { setVariables, stamp, write } from "./dom.js";
+import { setVariables, fromTemplate, write } from "./dom.js";
 import { capital, number, signed, total } from "./text.js";
 
 export class Hand {
   constructor() {
-    this.parts = stamp("hand");
+    this.parts = fromTemplate("hand");
     this.root = this.parts.root;
   }
 

@@ -1,12 +1,12 @@
 // How to join: the addresses, and the commands that take someone from nothing to a bot at a table.
 
-import { el, stamp, write } from "./dom.js";
+import { element, fromTemplate, write } from "./dom.js";
 
 const LOOPBACK = /^(127\.|localhost$|::1$)/;
 
 export class Join {
   constructor(parent) {
-    const parts = (this.parts = stamp("join"));
+    const parts = (this.parts = fromTemplate("join"));
     parent.append(parts.root);
     parts.language.onchange = () => this.#write();
   }
@@ -36,7 +36,7 @@ function command(code, text) {
   code.replaceChildren(
     ...text
       .split(/ (?=--)/)
-      .flatMap((part) => [" ", el("span", part)])
+      .flatMap((part) => [" ", element("span", part)])
       .slice(1),
   );
 }

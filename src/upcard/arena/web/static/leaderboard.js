@@ -1,7 +1,7 @@
 // The leaderboard: each player's skill, with its 95% interval on one axis, apart from their luck.
 
-import { Views, el, setVariables, stamp, write } from "./dom.js";
-import { placeOf, slide, wantsMotion } from "./motion.js";
+import { ViewList, element, setVariables, fromTemplate, write } from "./dom.js";
+import { boxOf, slide, wantsMotion } from "./motion.js";
 import { counted, number, signed } from "./text.js";
 import { throttled } from "./throttle.js";
 
@@ -10,14 +10,14 @@ const TICK_ROOM = 3.2; // ems of the axis for each of its figures
 
 export class Leaderboard {
   constructor(parent) {
-    this.parts = stamp("leaderboard");
+    this.parts = fromTemplate("leaderboard");
     parent.append(this.parts.root);
-    this.rows = new Views(
+    this.rows = new ViewList(
       this.parts.rows,
-      () => stamp("leader"),
+      () => fromTemplate("leader"),
       (leader) => leader.name,
     );
-    this.ticks = new Views(this.parts.axis, () => ({ root: el("span") }));
+    this.ticks = new ViewList(this.parts.axis, () => ({ root: element("span") }));
   }
 
   /** `rounds` is how many each must play, in a contest; `me` is this browser's player. */
@@ -33,15 +33,15 @@ export class Leaderboard {
     const ems = parts.axis.clientWidth / parseFloat(getComputedStyle(parts.axis).fontSize);
     const axis = axisFor(leaders, Math.max(3, ems / TICK_ROOM));
     setVariables(parts.root, { rows: leaders.length, zero: axis.place(0) });
-    this.ticks.match(axis.ticks, ({ root }, tick) => {
+    this.ticks.sync(axis.ticks, ({ root }, tick) => {
       write(root, signed(tick, axis.places));
       setVariables(root, { at: axis.place(tick) });
     });
     const order = leaders.map((leader) => leader.name).join();
     const moving = order !== this.order && wantsMotion() ? [...this.rows.values()] : [];
-    const places = moving.map((row) => placeOf(row.root));
+    const places = moving.map((row) => boxOf(row.root));
     this.order = order;
-    this.rows.match(leaders, (row, leader, index) => {
+    this.rows.sync(leaders, (row, leader, index) => {
       showRow(row, leader, axis, rounds);
       row.root.classList.toggle("mine", leader.name === me);
       row.root.classList.toggle("tied-below", Boolean(leaders[index + 1]?.tied));
@@ -49,7 +49,7 @@ export class Leaderboard {
     moving.forEach(({ root }, index) => {
       const was = places[index];
       for (const animation of root.getAnimations()) animation.cancel();
-      if (was.height && Math.abs(placeOf(root).y - was.y) > 1) slide(root, was, 450);
+      if (was.height && Math.abs(boxOf(root).y - was.y) > 1) slide(root, was, 450);
     });
   }
 }
@@ -93,7 +93,7 @@ function tagFor({ status, note, kind }) {
 export const figure = (value, places = 2) =>
   signed(value, Math.abs(value) < 10 ** (4 - places) ? places : 0);
 
-/** An axis in round steps that holds zero and the results, but not a newcomer's wild interval. */
+/** An axis with round-numbered ticks. It spans zero and the results, but not the widest intervals. */
 function axisFor(leaders, steps) {
   const known = leaders.filter((leader) => leader.low !== null && leader.status !== "unfinished");
   const means = withoutStragglers((known.length ? known : leaders).map((row) => row.adjusted));

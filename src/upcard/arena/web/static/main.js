@@ -1,27 +1,28 @@
-// Keeps the latest of everything that the server sends, and draws the view that the address names.
+// The page's entry point. It keeps the latest snapshots from the server in `state`, and draws
+// whichever view the URL asks for: the lobby, one table or a contest.
 
 import { loadArt } from "./cards.js";
 import { Contest } from "./contest.js";
 import { byId, partsOf, write } from "./dom.js";
 import { Game } from "./game.js";
 import { Lobby } from "./lobby.js";
-import { browser } from "./memory.js";
+import { forBrowser } from "./storage.js";
 import { Player } from "./player.js";
 import { Socket } from "./socket.js";
 import { capital, counted, limits } from "./text.js";
 import { throttled } from "./throttle.js";
 
 const FRAME = 40; // the fewest milliseconds between drawings
-const FULL_SPEED_FRAME = 500; // where tables change faster than anyone could follow
-const LINGER = 8000; // on a table that has closed
+const FULL_SPEED_FRAME = 500; // used when tables change faster than anyone could follow
+const LINGER = 8000; // milliseconds before leaving a table that has closed
 
 const state = {
   arena: null,
   lobby: null,
   contest: null,
-  pictures: new Map(), // by table id
-  tableId: null, // of the table that the address names
-  closed: false, // that table is no more
+  snapshots: new Map(), // by table id
+  tableId: null, // the table that the URL asks for
+  closed: false, // whether that table has closed
   me: null,
 };
 const header = partsOf(byId("header"));
@@ -43,17 +44,17 @@ followAddress();
 await loadArt();
 
 const live = new Socket("/live", {
-  arena: greet,
+  arena: setArena,
   lobby: (lobby) => update({ lobby }),
   contest: (contest) => update({ contest }),
-  table(picture) {
-    state.pictures.set(picture.id, picture);
+  table(snapshot) {
+    state.snapshots.set(snapshot.id, snapshot);
     redraw();
   },
   table_closed({ id }) {
-    state.pictures.delete(id);
+    state.snapshots.delete(id);
     if (id === state.tableId) state.closed = true;
-    // Nobody may be there to click on, if this is a projector.
+    // On a projector nobody is there to click, so go back to the lobby after a while.
     setTimeout(() => state.closed && id === state.tableId && location.replace("#/"), LINGER);
     redraw();
   },
@@ -75,7 +76,7 @@ sitting.form.onsubmit = () => {
   player.sit(sitting.name.value, state.tableId);
 };
 header.sit.onclick = () => {
-  sitting.name.value = browser.get("name") ?? "";
+  sitting.name.value = forBrowser.get("name") ?? "";
   sitting.root.showModal();
 };
 
@@ -95,11 +96,11 @@ function goTo(tableId) {
 }
 
 /** The first message of each connection. It may be another server's, so nothing old is kept. */
-function greet(arena) {
+function setArena(arena) {
   const { rules } = arena;
   [online, watching] = [true, null];
-  state.pictures.clear();
-  for (const view of [...Object.values(views), player.controls]) view.greet(arena);
+  state.snapshots.clear();
+  for (const view of [...Object.values(views), player.controls]) view.setArena(arena);
   const name = arena.preset ? `${capital(arena.preset)} rules` : "House rules";
   write(header.rules, `${name} · ${counted(rules.decks, "deck")} · ${limits(rules)}`);
   if (arena.mode === "open") player.resume();
@@ -140,5 +141,5 @@ function watch(tables) {
   if (!online || tables.join() === watching) return;
   watching = tables.join();
   live.send("watch", { tables });
-  for (const id of state.pictures.keys()) if (!tables.includes(id)) state.pictures.delete(id);
+  for (const id of state.snapshots.keys()) if (!tables.includes(id)) state.snapshots.delete(id);
 }

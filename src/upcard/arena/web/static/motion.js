@@ -5,7 +5,7 @@ const EASE_OUT = "cubic-bezier(.2, .8, .25, 1)";
 
 export const wantsMotion = () => !reduced.matches && !document.hidden;
 
-export const placeOf = (node) => node.getBoundingClientRect();
+export const boxOf = (node) => node.getBoundingClientRect();
 
 /** The transform that would carry the centre of one box to that of another. */
 function towards(from, to) {
@@ -16,12 +16,12 @@ function towards(from, to) {
 
 /** Slide to where it lies from where it lay. */
 export function slide(node, from, duration) {
-  const transform = [towards(placeOf(node), from), "none"];
+  const transform = [towards(boxOf(node), from), "none"];
   node.animate({ transform }, { duration, easing: EASE_OUT });
 }
 
 export function deal(card, shoe, duration, delay) {
-  const start = `${towards(placeOf(card), shoe)} rotate(-70deg) scale(.6)`;
+  const start = `${towards(boxOf(card), shoe)} rotate(-70deg) scale(.6)`;
   card.animate(
     [{ transform: start, opacity: 0 }, { opacity: 1, offset: 0.1 }, { transform: "none" }],
     { duration, delay, easing: EASE_OUT, fill: "backwards" },
@@ -41,8 +41,8 @@ export function flip(card, back, duration) {
 
 /** Sweep copies of these cards into the tray, over a layer that covers the table. */
 export function sweep(cards, layer, tray, duration) {
-  const origin = placeOf(layer);
-  for (const [card, box] of cards.map((card) => [card, placeOf(card)])) {
+  const origin = boxOf(layer);
+  for (const [card, box] of cards.map((card) => [card, boxOf(card)])) {
     const copy = card.firstElementChild.cloneNode(true);
     const [left, top, width] = [box.x - origin.x, box.y - origin.y, box.width];
     Object.assign(copy.style, { left: `${left}px`, top: `${top}px`, width: `${width}px` });

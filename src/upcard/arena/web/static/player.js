@@ -1,9 +1,9 @@
-// The person at this browser: their end of the bot protocol, and their way back to their chips.
+// The person at this browser: they speak the bot protocol, and keep a token for their chips.
 
 import { Controls } from "./controls.js";
-import { browser, tab } from "./memory.js";
+import { forBrowser, forTab } from "./storage.js";
 import { Socket } from "./socket.js";
-import { resultOf } from "./talk.js";
+import { resultOf } from "./sentences.js";
 
 // A browser does not say why a socket was refused, but this is the arena's only reason.
 const NO_SEAT = "No seat was given. Open this page by the address under “Join in”, and try again.";
@@ -28,7 +28,7 @@ export class Player {
 
   /** Sit down again if this tab was playing when it was reloaded. Another tab only watches. */
   resume() {
-    const seat = tab.get("seat");
+    const seat = forTab.get("seat");
     if (seat && !this.playing) this.sit(seat.name, seat.tableId);
   }
 
@@ -42,18 +42,18 @@ export class Player {
   leave() {
     this.#socket.close();
     this.#socket = this.name = this.tableId = null;
-    tab.set("seat", null);
+    forTab.set("seat", null);
     this.controls.close();
     this.page.changed();
   }
 
   #handlers() {
     const { controls, page } = this;
-    const remember = () => tab.set("seat", { name: this.name, tableId: this.tableId });
+    const remember = () => forTab.set("seat", { name: this.name, tableId: this.tableId });
     let welcomed = false;
     return {
       opened: () => {
-        const token = browser.get(tokenKey(this.name)) ?? undefined;
+        const token = forBrowser.get(tokenKey(this.name)) ?? undefined;
         const tableId = this.tableId ?? undefined;
         this.#socket.send("hello", { name: this.name, token, features: ["insurance"], tableId });
       },
@@ -65,8 +65,8 @@ export class Player {
       welcome: (welcome) => {
         welcomed = true;
         this.name = welcome.name;
-        browser.set("name", welcome.name);
-        browser.set(tokenKey(welcome.name), welcome.token);
+        forBrowser.set("name", welcome.name);
+        forBrowser.set(tokenKey(welcome.name), welcome.token);
         remember();
         controls.welcome(welcome);
       },
@@ -84,7 +84,7 @@ export class Player {
       refused: (refusal) => controls.refuse(refusal),
       kicked: ({ reason, message }) => {
         if (reason === "shutdown") return;
-        if (reason === "insufficient_funds") browser.set(tokenKey(this.name), null);
+        if (reason === "insufficient_funds") forBrowser.set(tokenKey(this.name), null);
         this.leave();
         page.say(message);
       },

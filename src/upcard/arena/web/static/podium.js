@@ -1,6 +1,6 @@
 // The best three. Bots that cannot be told apart stand at the same height.
 
-import { Views, setVariables, stamp, write, writeName } from "./dom.js";
+import { ViewList, setVariables, fromTemplate, write, writeName } from "./dom.js";
 import { figure } from "./leaderboard.js";
 import { number } from "./text.js";
 
@@ -8,9 +8,9 @@ const STEPS = 3;
 
 export class Podium {
   constructor(parent) {
-    this.steps = new Views(
+    this.steps = new ViewList(
       parent,
-      () => stamp("step"),
+      () => fromTemplate("step"),
       (leader) => leader.name,
     );
   }
@@ -18,7 +18,7 @@ export class Podium {
   show(leaders) {
     const finished = leaders.filter((leader) => leader.status === "finished");
     let level = 0;
-    this.steps.match(finished.slice(0, STEPS), (step, leader, index) => {
+    this.steps.sync(finished.slice(0, STEPS), (step, leader, index) => {
       if (!leader.tied) level = index;
       const { adjusted, low, high } = leader;
       step.root.dataset.level = level + 1;

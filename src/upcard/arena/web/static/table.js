@@ -1,8 +1,8 @@
 // A table, drawn from whole snapshots. What moves is worked out from what has changed.
 
-import { Views, setVariables, stamp, write, writeName } from "./dom.js";
+import { ViewList, setVariables, fromTemplate, write, writeName } from "./dom.js";
 import { Hand } from "./hand.js";
-import { deal, flip, placeOf, pop, slide, sweep, wantsMotion } from "./motion.js";
+import { deal, flip, boxOf, pop, slide, sweep, wantsMotion } from "./motion.js";
 import { counted, feltLines, number, signed } from "./text.js";
 
 const DECK = 52;
@@ -16,7 +16,7 @@ export class Table {
   constructor(arena, { miniature = false } = {}) {
     this.arena = arena;
     this.miniature = miniature;
-    const parts = (this.parts = stamp("table"));
+    const parts = (this.parts = fromTemplate("table"));
     this.root = parts.root;
     this.root.classList.add(miniature ? "miniature" : "full");
     const [headline, smallPrint] = feltLines(arena.rules);
@@ -24,34 +24,34 @@ export class Table {
     write(parts.smallPrint, smallPrint);
     this.dealer = new Hand();
     parts.dealer.append(this.dealer.root);
-    this.seats = new Views(parts.seats, () => new Seat());
+    this.seats = new ViewList(parts.seats, () => new Seat());
   }
 
   /** `me` is the name of the person at this browser, if they are playing. */
-  show(picture, me = null) {
+  show(snapshot, me = null) {
     const { parts } = this;
-    const motions = new Motions(this, this.#duration(picture));
-    const cleared = this.#last?.dealer.cards.length && !picture.dealer.cards.length;
+    const motions = new Motions(this, this.#duration(snapshot));
+    const cleared = this.#last?.dealer.cards.length && !snapshot.dealer.cards.length;
     if (cleared) motions.clear();
-    this.#last = picture;
+    this.#last = snapshot;
     this.root.classList.toggle("still", !motions.duration);
-    this.root.classList.toggle("solo", picture.seats.length === 1);
-    setVariables(parts.shoe, { left: picture.unseen / (this.arena.rules.decks * DECK) });
-    write(parts.unseen, picture.shuffled ? "Shuffled" : `${number(picture.unseen)} unseen`);
-    parts.shoe.classList.toggle("shuffled", picture.shuffled);
-    write(parts.call, picture.phase === "betting" ? "Place your bets" : "");
-    const peeked = picture.dealer.peeked && picture.dealer.hole;
-    this.dealer.show({ ...picture.dealer, move: peeked ? "peeked" : null }, motions);
-    const places = placesFor(picture.seats);
-    this.seats.match(picture.seats, (view, seat, index) => {
-      const turn = picture.turn?.[0] === seat.seat ? picture.turn[1] : null;
+    this.root.classList.toggle("solo", snapshot.seats.length === 1);
+    setVariables(parts.shoe, { left: snapshot.unseen / (this.arena.rules.decks * DECK) });
+    write(parts.unseen, snapshot.shuffled ? "Shuffled" : `${number(snapshot.unseen)} unseen`);
+    parts.shoe.classList.toggle("shuffled", snapshot.shuffled);
+    write(parts.call, snapshot.phase === "betting" ? "Place your bets" : "");
+    const peeked = snapshot.dealer.peeked && snapshot.dealer.hole;
+    this.dealer.show({ ...snapshot.dealer, move: peeked ? "peeked" : null }, motions);
+    const places = placesFor(snapshot.seats);
+    this.seats.sync(snapshot.seats, (view, seat, index) => {
+      const turn = snapshot.turn?.[0] === seat.seat ? snapshot.turn[1] : null;
       view.place(places[index]);
       view.show(seat, turn, seat.name === me, motions);
     });
     motions.play();
   }
 
-  /** How long a motion may take: none on first sight. A table with a person is never fast. */
+  /** How long an animation may take. There is none at first sight, or at a very fast table. */
   #duration({ id, seats }) {
     const watchable =
       this.arena.pace >= FASTEST_PACE || seats.some((seat) => seat.kind === "person");
@@ -61,12 +61,12 @@ export class Table {
 
 class Seat {
   constructor() {
-    this.parts = stamp("seat");
+    this.parts = fromTemplate("seat");
     this.root = this.parts.root;
-    this.hands = new Views(this.parts.hands, () => new Hand());
+    this.hands = new ViewList(this.parts.hands, () => new Hand());
   }
 
-  /** Lie at `across` the table, where 0 is its middle, on a rail that curves away at each end. */
+  /** Sit on the curved rail. `across` runs from -0.5 to 0.5, and `share` is the width to take. */
   place({ across, share }) {
     const bend = Math.max(0, Math.abs(across) - 0.1) / 0.4;
     setVariables(this.root, { across, share, up: 1 - Math.sqrt(1 - bend ** 2) });
@@ -85,7 +85,7 @@ class Seat {
     write(parts.chips, number(seat.chips));
     write(parts.insurance, insurance(seat));
     if (this.hands.size && seat.hands.length > this.hands.size) motions.split(root);
-    this.hands.match(seat.hands, (view, hand, index) => {
+    this.hands.sync(seat.hands, (view, hand, index) => {
       view.root.classList.toggle("asked", index === turn);
       view.show(hand, motions);
     });
@@ -137,14 +137,14 @@ class Motions {
   split(seat) {
     if (!this.flying) return;
     for (const card of seat.querySelectorAll(".card")) {
-      this.#lying.set(card.dataset.card, placeOf(card));
+      this.#lying.set(card.dataset.card, boxOf(card));
     }
   }
 
   clear() {
     if (!this.flying) return;
     const { root, parts } = this.table;
-    sweep([...root.querySelectorAll(".card")], parts.air, placeOf(parts.tray), this.duration);
+    sweep([...root.querySelectorAll(".card")], parts.air, boxOf(parts.tray), this.duration);
   }
 
   play() {
@@ -154,7 +154,7 @@ class Motions {
     this.#arrivals.forEach(({ card }, index) => {
       const lay = this.#lying.get(card.dataset.card);
       if (lay) slide(card, lay, duration);
-      else deal(card, placeOf(this.table.parts.shoe), duration, index * gap);
+      else deal(card, boxOf(this.table.parts.shoe), duration, index * gap);
     });
   }
 }

@@ -89,6 +89,12 @@ def test_an_impossible_question_is_refused(cards, upcard, shoe, message):
         advise(ONE_DECK, cards, upcard, shoe)
 
 
+def test_the_worked_example_of_running_out():
+    assert advise(VEGAS, "10 6", 5, [0, 1, 0, 1, 1, 1, 0, 0, 0, 2]).best
+    with pytest.raises(UpcardError, match="too small"):
+        advise(VEGAS, "10 6", 5, [0, 1, 1, 0, 1, 1, 0, 0, 0, 2])
+
+
 def test_a_split_that_the_rules_forbid_is_refused():
     with pytest.raises(UpcardError, match="do not let"):
         advise(Rules.preset("arena"), "A 5", 6, from_split=True)

@@ -32,7 +32,7 @@ def test_every_state_has_a_legal_move_and_it_is_the_best_valued(rules):
                 values = solved.values(hand, upcard, legal)
                 assert set(values) == set(legal)
                 assert values[solved.move(hand, upcard, legal)] >= max(values.values()) - 1e-12
-                assert copied.move(hand, upcard, legal) in legal
+                assert copied.move(hand, upcard, legal) is solved.move(hand, upcard, legal)
 
 
 def test_a_move_that_is_not_on_offer_gives_way_to_the_next_best():
@@ -42,6 +42,17 @@ def test_a_move_that_is_not_on_offer_gives_way_to_the_next_best():
     assert move(VEGAS, "8S 8H", "10D", chips=0) == "surrender"
     assert move(VEGAS, "AS AH", "6D", chips=0) == "hit"
     assert move(Rules.preset("classic"), "AS AH", "6D") == "double"
+
+
+def test_equal_charts_play_split_aces_alike():
+    rules = VEGAS.replace(hit_split_aces=True)
+    solved, six = chart(rules), Card.parse("6D")
+    copied = Chart(solved.hard, solved.soft, solved.pair)
+    aces = Hand.of(parse_cards("AS AH"), 10, from_split=True)
+    legal = legal_moves(rules, aces, 2)
+    assert copied == solved
+    assert copied.move(aces, six, legal) is solved.move(aces, six, legal) is Move.DOUBLE
+    assert "12" not in chart(VEGAS).soft
 
 
 def test_insurance_is_declined():

@@ -67,8 +67,10 @@ def _show(talk: Talk, rules: Rules, hand: Hand, upcard: Card, advice: Advice) ->
     talk.write()
     if not legal_moves(rules, hand, 1 + hand.from_split):
         talk.say("These rules give this hand no other move.")
-    peeked = ", once the dealer has peeked and has no blackjack" * bool(peeks_for(rules, upcard))
-    talk.say(f"Values are bets won on average{peeked}.")
+    if peeks_for(rules, upcard):
+        talk.say("Values are bets won on average, once the dealer has peeked and has no blackjack.")
+    else:
+        talk.say("Values are bets won on average.")
     if advice.insurance is not None:
         verdict = "Take" if advice.insurance > 0 else "Decline"
         talk.say(f"{verdict} insurance: it is worth {signed(advice.insurance, 4)} bets.")

@@ -39,7 +39,9 @@ def command(out: Path | None, rules: Rules, as_json: bool) -> None:
             f"Cannot tell what to write to {out}. End the name with {either(_FORMATS)}."
         )
     chart = solver.chart(rules)
-    caption = house_rules(rules) + " Never take insurance." * rules.insurance
+    caption = house_rules(rules)
+    if rules.insurance:
+        caption += " Never take insurance."
     if out:
         write_whole(out, _FORMATS[out.suffix.lower()](chart, caption))
         click.echo(f"Saved the chart as {printable(str(out))}.", err=as_json)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from upcard.strategy.chart import HEADINGS, ROWS, UPCARDS, Chart, Kind, Situation
+from upcard.strategy.chart import HEADINGS, ROWS, SOFT_12, UPCARDS, Chart, Kind, Situation
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -36,8 +36,8 @@ def sections(chart: Chart) -> Iterator[tuple[str, list[Line]]]:
             labels = {key: f"{key},{key}" for key in keys}
         else:
             continue  # a pair that cannot be split is played by its total
-        if kind == "soft" and not splits:
-            labels = {"12": "12"} | labels
+        if kind == "soft" and (SOFT_12 in chart.soft or not splits):
+            labels = {SOFT_12: SOFT_12} | labels
         yield (
             TITLES[kind],
             [(text, [Situation(kind, key, up) for up in UPCARDS]) for key, text in labels.items()],

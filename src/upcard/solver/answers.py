@@ -9,6 +9,7 @@ from upcard.game.errors import UpcardError
 from upcard.game.hands import Hand
 from upcard.game.moves import (
     DECLINE,
+    DOUBLE,
     INSURE,
     SPLIT,
     STAND,
@@ -20,7 +21,17 @@ from upcard.game.rules import Rules
 from upcard.solver.questions import Advice, put_back, take_out
 from upcard.solver.solution import Solution, too_few_cards
 from upcard.solver.transitions import CARDS
-from upcard.strategy.chart import CODES, ROWS, UPCARDS, Chart, Situation, Workings, value_name
+from upcard.strategy.chart import (
+    CODES,
+    ROWS,
+    SOFT_12,
+    UPCARDS,
+    Chart,
+    Situation,
+    Workings,
+    total_of_a_pair,
+    value_name,
+)
 
 _DEALS = [Hand.of(cards) for cards in combinations_with_replacement(CARDS, 2)]
 
@@ -36,10 +47,10 @@ def round_value(rules: Rules, shoe: Counts) -> float:
         rest = take_out(shoe, [upcard])
         solution, insured = Solution(rules, upcard, rest), offers_insurance(rules, upcard)
         for hand, chance in _deals(rest):
-            worth = max(solution.values(hand, legal_moves(rules, hand)).values())
-            worth += solution.ended_by_peek(hand)
-            worth += max(solution.insurance(hand), 0) if insured else 0
-            value += shoe[upcard.value - 1] / sum(shoe) * chance * worth
+            ev = max(solution.values(hand, legal_moves(rules, hand)).values())
+            ev += solution.ended_by_peek(hand)
+            ev += max(solution.insurance(hand), 0) if insured else 0
+            value += shoe[upcard.value - 1] / sum(shoe) * chance * ev
     return value
 
 
@@ -77,8 +88,20 @@ def solve_chart(rules: Rules, shoe: Counts) -> Chart:
         kind: {key: [_code(values.get(Situation(kind, key, up))) for up in UPCARDS] for key in keys}
         for kind, keys in ROWS.items()
     }
+    soft_12 = [_code(values[Situation("soft", SOFT_12, up)]) for up in UPCARDS]
+    if _doubles_unsplit_aces(rules) and soft_12 != total_of_a_pair(codes["pair"]["A"]):
+        codes["soft"][SOFT_12] = soft_12
     workings = Workings(values, dealer, insurance)
     return Chart(codes["hard"], codes["soft"], codes["pair"], _workings=workings)
+
+
+def _doubles_unsplit_aces(rules: Rules) -> bool:
+    """Can a player be offered a double on two aces, but no split?"""
+    aces = [CARDS[0], CARDS[0]]
+    return DOUBLE in (
+        *legal_moves(rules, Hand.of(aces, stake=2, from_split=True), hands=rules.max_hands),
+        *legal_moves(rules, Hand.of(aces, stake=2), chips=1),
+    )
 
 
 def _cell_values(

@@ -15,6 +15,7 @@ from upcard.game.errors import UpcardError
 from upcard.game.rules import Rules
 from upcard.solver import chart
 from upcard.strategy.chart import Chart, solved_charts
+from upcard.support.processes import OWN_GROUP, how_it_ended, python_running
 
 _under_way: dict[Rules, Future[Chart]] = {}
 
@@ -46,16 +47,16 @@ def _wait_for(rules: Rules, future: Future[Chart]) -> None:
 
 def _ask_a_child(rules: Rules) -> Chart:
     pipe = subprocess.PIPE
-    command = [sys.executable, "-P", "-m", __name__]
-    # In a session of its own, it is spared a Ctrl-C that the parent means to survive.
-    child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True)
+    # In a group of its own, the child does not receive a Ctrl-C that the parent means to survive.
+    command = python_running(__name__)
+    child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, **OWN_GROUP)
     atexit.register(child.kill)
     answer, complaint = child.communicate(pickle.dumps(rules))
     atexit.unregister(child.kill)
     if child.returncode:
         last_line = complaint.decode(errors="replace").strip().rpartition("\n")[2]
         raise UpcardError(
-            f"The solver stopped with status {child.returncode}: {last_line or 'no message'}."
+            f"The solver {how_it_ended(child.returncode)}: {last_line or 'no message'}."
             " Run 'upcard chart' to see the whole error."
         )
     solved: Chart = pickle.loads(answer)

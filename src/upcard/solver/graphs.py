@@ -71,12 +71,12 @@ def _grow(first: int, goes_on: Callable[[int], bool]) -> Graph:
             if not goes_on(next_state):
                 after.append(_ending(next_state))
                 continue
-            next_key = key + (1 << _BITS_A_COUNT * card)
+            next_key = key + (1 << (_BITS_A_COUNT * card))
             if next_key not in nodes:
                 nodes[next_key] = len(keys)
                 keys.append(next_key)
                 states.append(next_state)
             after.append(nodes[next_key])
     shifts = _BITS_A_COUNT * np.arange(10, dtype=np.int64)
-    held = np.array(keys, np.int64)[:, None] >> shifts & (1 << _BITS_A_COUNT) - 1
+    held = (np.array(keys, np.int64)[:, None] >> shifts) & ((1 << _BITS_A_COUNT) - 1)
     return Graph(held, np.array(states, np.int64), np.array(after, np.int64).reshape(-1, 10))

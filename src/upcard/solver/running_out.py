@@ -1,7 +1,20 @@
 """Whether a shoe can run out in a round. If it can, values would depend on the discards.
 
-It can if all its cards can be shared out so that somebody is left wanting one more. Nearly every
-shoe has too many pips for that (the sum of its cards, with aces as 1). The rest are searched.
+A shoe runs out when every card in it has been dealt and somebody still needs one. So the question
+is whether its cards can be shared out exactly between the player's hands and the dealer's, in one
+of two ways:
+
+1. A hand of the player's stands, and the dealer holds a total that must draw again.
+2. A hand of the player's may draw again, and the dealer holds only the hole card.
+
+For example, the player holds 10 6 against a 5, and the unseen cards are 2, 4 and 10. If the player
+hits the 2 and stands, the dealer gets 4 and 10 and ends on 19. If the player hits the 4, the dealer
+ends on 17. If the player hits both the 2 and the 4, that is a bust, and the dealer draws
+nothing. No sharing leaves anybody short, so this shoe is enough. With 2, 3 and 10 it is not: the
+player can take the 2 and the 3 and stand on 21, which leaves the dealer on 15 with nothing to draw.
+
+Nearly every shoe is ruled out at once, because it has more pips (the sum of its cards, with aces
+as 1) than all the hands of a round could hold. Only the rest are searched.
 """
 
 from functools import cache
@@ -18,8 +31,9 @@ _MOST_FOR_THE_DEALER = 15  # pips added to an upcard, while still needing a card
 
 _ONE_CARD = np.eye(10, dtype=np.int64)
 _VALUES = np.arange(1, 11)
-# Ways to measure a heap of cards: its count of each value, then its pips with no card worth more
-# than 1, than 2 and so on. A heap can be shared out only if every measure of it is within reach.
+# The search gives up on a heap of cards as soon as it is too large or too small for the hands that
+# are still to be filled. It measures size in twenty ways: the count of each value, then the pips
+# with every card capped at 1 (which is the number of cards), capped at 2, and so on up to 10.
 _MEASURES = np.hstack([_ONE_CARD, np.minimum.outer(_VALUES, _VALUES)])
 
 
@@ -51,7 +65,11 @@ def can_run_out(
 
 
 def _can_share(heap: Ints, kinds: list[Ints], takers: tuple[int, ...]) -> bool:
-    """Can the heap be dealt out exactly, if each taker gets one of the hands of its kind?"""
+    """Can the heap be dealt out exactly, as ``takers[i]`` hands from each list ``kinds[i]``?
+
+    The search takes the highest card left, tries each hand that could hold it, and goes on with
+    the cards that remain.
+    """
     kinds = [hands[(hands <= heap).all(axis=1)] @ _MEASURES for hands in kinds]
     if not all(map(len, kinds)):
         return False

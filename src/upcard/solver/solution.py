@@ -190,7 +190,7 @@ def _options(rules: Rules, origin: int) -> _Options:
     size = held.sum(axis=1)
     shape = np.where(size > 2, MORE_CARDS, np.where(held.max(axis=1) == 2, PAIR, TWO_CARDS))
     legal = transitions(rules).legal[origin, 1, shape, states]
-    allowed = legal[:, None] & [BITS[move] for move in PLAYS] != 0
+    allowed = (legal[:, None] & [BITS[move] for move in PLAYS]) != 0
     allowed[:, STANDS] = size >= 2  # a hand that is asked nothing stands,
     allowed[size < 2] = [move is HIT for move in PLAYS]  # once it has been dealt two cards
     return _Options(allowed, unsplit_states() if origin == DEALT else states)

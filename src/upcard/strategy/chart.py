@@ -49,7 +49,10 @@ def codes_for(kind: Kind) -> list[str]:
     return [code for code, moves in CODES.items() if kind == "pair" or SPLIT not in moves]
 
 
-# Two totals have no row, since only a pair makes them. They are read from that pair's row.
+#: A row that a chart may leave out. It matters only where two aces can be doubled but not split.
+SOFT_12 = "12"
+
+# Only a pair makes these totals. With no row of their own, they are read from that pair's row.
 _ONLY_AS_PAIRS: dict[tuple[Kind, str], str] = {("hard", "4"): "2", ("soft", "12"): "A"}
 # For when a code's moves are all illegal: twos or aces that cannot be split, or split aces.
 _LAST_RESORTS = (HIT, SPLIT, STAND)
@@ -90,6 +93,8 @@ class Chart:
     The columns are the upcards 2 to 10, then the ace: ``chart.hard["16"][8]`` is the code for
     hard 16 against 10. Get the best chart for some rules from ``upcard.solver.chart``, or build
     your own from three such tables. A chart cannot be changed: edit a copy from ``as_dict``.
+
+    A chart plays by its codes alone, so two charts that are equal always play alike.
     """
 
     def __init__(
@@ -103,8 +108,6 @@ class Chart:
             for kind, key in [*((k, key) for k in ROWS for key in ROWS[k]), *_ONLY_AS_PAIRS]
             for upcard, code in zip(UPCARDS, self._row(kind, key), strict=True)
         }
-        if _workings:
-            self._choices |= {cell: tuple(values) for cell, values in _workings.values.items()}
 
     @property
     def hard(self) -> Rows:
@@ -156,9 +159,7 @@ class Chart:
         }
 
     def _row(self, kind: Kind, key: str) -> Sequence[str]:
-        if pair := _ONLY_AS_PAIRS.get((kind, key)):
-            return ["H" if SPLIT in CODES[code] else code for code in self.pair[pair]]
-        return self._tables[kind][key]
+        return self._tables[kind].get(key) or total_of_a_pair(self.pair[_ONLY_AS_PAIRS[kind, key]])
 
     def _solved(self) -> Workings:
         if self._workings is None:
@@ -175,8 +176,15 @@ class Chart:
         return hash(tuple(row for rows in self._tables.values() for row in rows.values()))
 
 
+def total_of_a_pair(codes: Sequence[str]) -> list[str]:
+    """The row for a pair's total, if a chart has none: the pair's own, with hits for splits."""
+    return ["H" if SPLIT in CODES[code] else code for code in codes]
+
+
 def _checked(kind: Kind, rows: Rows) -> dict[str, tuple[str, ...]]:
     keys, allowed = ROWS[kind], codes_for(kind)
+    if kind == "soft" and SOFT_12 in rows:
+        keys = (SOFT_12, *keys)
     for key in rows:
         if key not in keys:
             raise UpcardError(

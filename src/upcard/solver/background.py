@@ -4,9 +4,7 @@ Importing Numba holds the GIL for most of a second and compiling for longer, so 
 not do. The child is a plain subprocess: ``multiprocessing`` would run the main script again.
 """
 
-import atexit
 import pickle
-import subprocess
 import sys
 import threading
 from concurrent.futures import Future
@@ -15,7 +13,7 @@ from upcard.game.errors import UpcardError
 from upcard.game.rules import Rules
 from upcard.solver import chart
 from upcard.strategy.chart import Chart, solved_charts
-from upcard.support.processes import OWN_GROUP, how_it_ended, python_running
+from upcard.support.processes import Child, how_it_ended, python_running
 
 _under_way: dict[Rules, Future[Chart]] = {}
 
@@ -46,13 +44,8 @@ def _wait_for(rules: Rules, future: Future[Chart]) -> None:
 
 
 def _ask_a_child(rules: Rules) -> Chart:
-    pipe = subprocess.PIPE
-    # In a group of its own, the child does not receive a Ctrl-C that the parent means to survive.
-    command = python_running(__name__)
-    child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, **OWN_GROUP)
-    atexit.register(child.kill)
-    answer, complaint = child.communicate(pickle.dumps(rules))
-    atexit.unregister(child.kill)
+    with Child(python_running(__name__)) as child:
+        answer, complaint = child.communicate(pickle.dumps(rules))
     if child.returncode:
         last_line = complaint.decode(errors="replace").strip().rpartition("\n")[2]
         raise UpcardError(

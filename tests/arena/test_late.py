@@ -6,7 +6,7 @@ import pytest
 
 from tests.arena.serving import Client, arena
 from upcard import Rules
-from upcard.arena.net.late import Asked, Owed
+from upcard.arena.net.late import Asked, LateAnswers
 
 ALONE = Rules.preset("arena", seats=1)
 TIMEOUT = 0.3
@@ -84,17 +84,17 @@ def test_a_bot_that_is_always_late_never_plays():
 @pytest.mark.parametrize("in_turn", [False, True])
 def test_however_late_it_always_is(delay, in_turn):
     """On a pretend clock, with a timeout of 1. ``in_turn``, it takes one request at a time."""
-    owed, due, asked, busy_until, paid = Owed(1), [], None, 0, 0
+    late, due, asked, busy_until, matched = LateAnswers(1), [], None, 0, 0
     for tick in range(6000):
         now = tick / 100
         while due and due[0][0] <= now:
-            assert owed.pay("bet", now) == due.pop(0)[1]
-            paid += 1
+            assert late.match("bet", now) == due.pop(0)[1]
+            matched += 1
         if asked and now >= asked.at + 1:
-            owed.add(asked)
+            late.expect(asked)
             asked = None
-        if not asked and owed.may_ask(now):
+        if not asked and late.may_ask(now):
             asked = Asked(tick, "bet", now)
             busy_until = (max(now, busy_until) if in_turn else now) + delay
             due.append((busy_until, asked))
-    assert paid > 5
+    assert matched > 5

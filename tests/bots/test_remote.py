@@ -8,7 +8,7 @@ from tests.arena.serving import Server, arena, until
 from tests.bots.samples import OF_2015, STANDS, changed, invoke, own_port, program, running, write
 from tests.support import UPCARD
 from upcard import Rules, UpcardError
-from upcard.bots.remote.tokens import Keeper
+from upcard.bots.remote.tokens import TokenFile
 
 RICH = Rules.preset("arena", chips=10**9)
 
@@ -146,15 +146,15 @@ def test_the_pages_port_and_a_bad_name_are_refused():
 )
 def test_a_saved_token_is_read_by_its_version(saved, token, warned, home):
     warnings = []
-    keeper = Keeper("localhost", 1, "Ada", warnings.append)
-    keeper.keep("first")
-    keeper.close()
+    token_file = TokenFile("localhost", 1, "Ada", warnings.append)
+    token_file.keep("first")
+    token_file.close()
     [file] = home.glob("tokens/*.json")
     file.write_text(saved)
-    keeper = Keeper("localhost", 1, "Ada", warnings.append)
-    assert (keeper.token, bool(warnings)) == (token, warned)
-    keeper.keep("second")
-    keeper.close()
+    token_file = TokenFile("localhost", 1, "Ada", warnings.append)
+    assert (token_file.token, bool(warnings)) == (token, warned)
+    token_file.keep("second")
+    token_file.close()
     assert (file.read_text() == saved) == warned
 
 

@@ -10,12 +10,12 @@ from upcard.arena.net.link import Link
 from upcard.arena.player import Player
 from upcard.arena.spectate import web_messages
 from upcard.arena.spectate.broadcast import REST, Stage, beats
+from upcard.game.cards import Counts
 from upcard.game.errors import IllegalBet, IllegalMove
 from upcard.game.events import Decision, Event
 from upcard.game.moves import Move
 from upcard.game.round import Round
 from upcard.game.table import Table
-from upcard.game.unseen import Unseen
 from upcard.history.writer import HistoryWriter
 from upcard.protocol.answers import WIRE_MOVES, read_bet, read_move
 from upcard.protocol.messages import line
@@ -36,7 +36,6 @@ class Dealer:
     ) -> None:
         self.name, self.table, self.rules = name, table, table.rules
         self.players: dict[int, Player] = {}
-        self.unseen = Unseen(self.rules)
         self.pace = self._beat = 0.0
         self.last_round: Round | None = None
         self._history, self._stage, self._house = history, stage, house
@@ -84,7 +83,7 @@ class Dealer:
                 player.link.flush()
 
     async def _take_bets(self) -> dict[int, int]:
-        rules, unseen, bets, asked = self.rules, self.unseen.counts, {}, []
+        rules, unseen, bets, asked = self.rules, self.table.unseen, {}, []
         for seat, player in self.players.items():
             self.table.set_chips(seat, player.chips)
             if player.kind == "house":
@@ -116,7 +115,8 @@ class Dealer:
         """Play the link's answer, if it gives a legal one."""
         if decision.insurance and not link.insures:
             return None
-        request = decision_request(link.next_id(), self.rules, decision, self.unseen.counts)
+        unseen = self.table.unseen
+        request = decision_request(link.next_id(), self.rules, decision, unseen)
         if link.person:
             link.on_hint = lambda: self._hint(link, request.request_id, decision)
         data = await link.ask(request)
@@ -130,19 +130,21 @@ class Dealer:
             link.fault("invalid_action", str(error))
             return None
         if link.person:
-            self._judge(link, decision, move, amount)
+            self._judge(link, decision, unseen, move, amount)
         return events
 
     def _hint(self, link: Link, request_id: int, decision: Decision) -> None:
         if self._house and self._house.coach:
-            hint = self._house.coach.hint(decision, self.unseen.counts)
+            hint = self._house.coach.hint(decision, self.table.unseen)
             link.send(web_messages.Hint(request_id, WIRE_MOVES[hint.move], hint.why))
         else:
             link.refuse("no_coach", "The coach is not at the table yet.")
 
-    def _judge(self, link: Link, decision: Decision, move: Move, amount: int | None) -> None:
+    def _judge(
+        self, link: Link, decision: Decision, unseen: Counts, move: Move, amount: int | None
+    ) -> None:
         if self._house and self._house.coach:
-            verdict = self._house.coach.judge(decision, move, self.unseen.counts, amount)
+            verdict = self._house.coach.judge(decision, move, unseen, amount)
             link.send(web_messages.Verdict(verdict.mistake, verdict.text))
 
     async def _show(self, events: list[Event]) -> None:
@@ -154,7 +156,6 @@ class Dealer:
             self._publish([event])
 
     def _publish(self, events: list[Event]) -> None:
-        self.unseen.see(events)
         if lines := news(events):
             self.tell(lines)
         if self._stage:

@@ -1,4 +1,4 @@
-"""The house's know-how: basic strategy for its bots, and a coach for people."""
+"""What the house knows: basic strategy for its bots, and a coach for people."""
 
 import asyncio
 from collections.abc import Callable

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from hashlib import sha256
+from typing import Literal
 
 from upcard.arena.net.link import Link
-from upcard.arena.spectate.table_view import Kind
 from upcard.skill.score import Score
+
+Kind = Literal["bot", "person", "house"]
 
 
 @dataclass(eq=False, slots=True)
@@ -15,7 +17,7 @@ class Player:
     chips: int  #: as of its last settled round, so a round that never settles costs nothing
     score: Score = field(default_factory=Score)
     key: str | None = None  #: the hash of its token
-    named: bool = False
+    named: bool = False  #: it chose its name, which it may do only once
     link: Link | None = None
 
 

@@ -1,4 +1,4 @@
-"""The door that open tables and contests share: who a client is, and what it is called."""
+"""What the open arena and a contest share: letting clients in, and giving them names."""
 
 import asyncio
 import re
@@ -8,7 +8,7 @@ from collections.abc import Callable, Coroutine
 from itertools import count
 from typing import Any, ClassVar, Literal
 
-from upcard.arena.net.link import Link
+from upcard.arena.net.link import Link, Pipe
 from upcard.arena.player import Player, key_of
 from upcard.arena.settings import Settings
 from upcard.arena.spectate.broadcast import Stage
@@ -28,7 +28,7 @@ class Room(ABC):
 
     def __init__(self, settings: Settings, say: Callable[[str], None]) -> None:
         self.settings, self.say = settings, say
-        self.links: set[Link] = set()
+        self.links: dict[Link, Player | None] = {}  #: None until the client has been let in
         self.players: dict[str, Player] = {}  #: by name in lower case
         self.stages: dict[str, Stage] = {}  #: by id, oldest first
         self.done = asyncio.Event()  #: set to stop the server
@@ -92,8 +92,13 @@ class Room(ABC):
             self.failure = self.failure or task.exception()
             self.done.set()
 
+    def connect_bot(self, pipe: Pipe, address: str) -> Link:
+        link = Link(self, pipe, address)
+        self.connect(link)
+        return link
+
     def connect(self, link: Link) -> None:
-        self.links.add(link)
+        self.links[link] = None
         if len(self.links) > (most := self.settings.limits.players):
             link.kick("capacity_reached", f"The server is full, with {most:,} players.")
         elif self.done.is_set():
@@ -109,12 +114,13 @@ class Room(ABC):
             self._hello(link, data)
         elif data is not None and alias == "set_name":
             self._set_name(link, data.get("newName"))
-        elif link.player is None and (alias or data is None):
+        elif self.links[link] is None and (alias or data is None):
             self.enter(link, None, {})
 
     def part(self, link: Link, kick: Kicked | None) -> None:
-        self.links.discard(link)
-        if player := self._detach(link):
+        player = self._detach(link)
+        del self.links[link]
+        if player:
             if not self.done.is_set():
                 self.say(
                     f"{player.name} was kicked. {kick.message}" if kick else f"{player.name} left."
@@ -138,7 +144,7 @@ class Room(ABC):
         if old := player.link:  # often a connection that died without a word
             self._detach(old)
             old.kick("replaced", "This player has come back on another connection.")
-        link.player, player.link = player, link
+        self.links[link], player.link = player, link
         player.kind = "person" if link.person else "bot"
         self.players[player.name.lower()] = player
         self._welcome(link, player, token)
@@ -178,7 +184,7 @@ class Room(ABC):
                 "unknown_token", "The server does not know this token, so you start afresh."
             )
         name = None if data.get("name") is None else self._checked(link, data["name"])
-        if player := link.player:
+        if player := self.links.get(link):
             if name:
                 self._rename(link, player, name)
             self._welcome(link, player, self._new_token(player))
@@ -188,12 +194,13 @@ class Room(ABC):
 
     def _set_name(self, link: Link, wanted: object) -> None:
         name = self._checked(link, wanted)
-        if link.player is None:
+        player = self.links.get(link)
+        if player is None:
             self.enter(link, name, {})
         elif name:
-            self._rename(link, link.player, name)
-        if name and link.player:
-            link.send(Named(link.player.name))
+            self._rename(link, player, name)
+        if name and (player := self.links.get(link)):
+            link.send(Named(player.name))
 
     def _checked(self, link: Link, name: object) -> str | None:
         try:
@@ -233,7 +240,7 @@ class Room(ABC):
         )
 
     def _detach(self, link: Link) -> Player | None:
-        player, link.player = link.player, None
+        player, self.links[link] = self.links[link], None
         if player:
             player.link = None
         return player

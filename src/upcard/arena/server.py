@@ -20,7 +20,7 @@ from upcard.support.files import reason
 from upcard.support.rules_file import preset_name
 
 _BACKLOG = 4096  # a whole room may connect in the same instant
-_LAST_WORDS = 0.1  # seconds in which they leave
+_LAST_WORDS = 0.1  # seconds for the last messages to be sent before the sockets close
 _EVERYWHERE = ("0.0.0.0", "::", "")
 
 
@@ -52,7 +52,7 @@ async def serve(room: Room) -> None:
 @asynccontextmanager
 async def listening(room: Room) -> AsyncIterator[web_messages.Greeting]:
     """Open a room to bots and browsers, and give the address that they should use."""
-    settings, site, port = room.settings, Site(room), BotPort(room)
+    settings, site, port = room.settings, Site(room), BotPort(room.connect_bot)
     async with AsyncExitStack() as stack:
         await site.runner.setup()
         stack.push_async_callback(site.runner.cleanup)
@@ -115,7 +115,10 @@ def _own_address() -> str:
 
 
 async def _collect_garbage() -> None:
-    """Rounds make many objects and no cycles; only departures leave any. So go by the clock."""
+    """Look for reference cycles every 30 seconds, instead of whenever many objects are made.
+
+    Rounds make many objects but no cycles. Only a client that leaves makes any.
+    """
     gc.freeze()  # what is loaded by now lasts, and need not be searched
     gc.set_threshold(50_000)
     while True:

@@ -50,7 +50,6 @@ class Entrant:
         """Play a recorded round again, to bring the shoe, chips and score to where they were."""
         dealer = self.dealer
         round = replay(dealer.rules, recorded, lambda record: deal_again(dealer.table, record))
-        dealer.unseen.see(round.events)
         dealer.credit(round)
 
     async def play(self, stopping: Callable[[], bool], timeout: float, resumed: bool) -> None:

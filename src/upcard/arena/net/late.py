@@ -1,10 +1,15 @@
-"""Keeping a late answer from answering a later request, for bots that send no ids.
+"""Telling a late answer from the answer to the open request, for bots that send no request ids.
 
-Such a bot answers in order, so an answer belongs to the oldest request of its kind that is still
-owed one. That alone would never let a bot recover from skipping an answer: each of its answers
-would be taken for the one before. So when a request times out although an answer came, the bot is
-left unasked for longer than that answer seemed to take. A slow bot pays its debt in the silence;
-one that stays silent had skipped, and is forgiven.
+Such a bot answers in order. So after a request has timed out, the next answer of that kind is
+taken to be the late one, and is dropped.
+
+That is wrong if the bot never answers the first request at all. Then its answer to the second is
+dropped, the second times out, its answer to the third is dropped, and so on for ever. From here
+the two cases look alike: a request timed out although an answer arrived while it was open.
+
+To find out which it is, the server pauses: it asks the bot nothing for 1.5 times as long as that
+answer seemed to take. A slow bot sends its remaining answers during the pause. A bot that sends
+nothing had skipped a request, so the requests that timed out are forgotten.
 """
 
 from collections import deque
@@ -12,46 +17,50 @@ from math import inf
 
 from msgspec import Struct
 
-_PATIENCE = 1.5  # times the lateness last seen
-_LONGEST_SILENCE = 10  # timeouts
+_PAUSE = 1.5  # times as long as the last late answer took
+_LONGEST_PAUSE = 10  # timeouts
 
 
 class Asked(Struct, frozen=True, gc=False):
+    """A request that has been sent."""
+
     id: int
     alias: str  #: of the answer
     at: float
 
 
-class Owed:
-    """The requests that timed out and may yet be answered."""
+class LateAnswers:
+    """The requests that timed out and may yet be answered, oldest first."""
 
     def __init__(self, timeout: float) -> None:
         self._requests: deque[Asked] = deque()
-        self._longest_silence = timeout * _LONGEST_SILENCE
-        self._paid_at = self._silent_until = -inf
-        self._in_doubt = False
+        self._longest_pause = timeout * _LONGEST_PAUSE
+        self._last_answer_at = self._pause_until = -inf
+        self._may_have_skipped = False
 
-    def add(self, request: Asked) -> None:
+    def expect(self, request: Asked) -> None:
+        """This request has ended without its answer."""
         self._requests.append(request)
-        self._in_doubt = self._paid_at >= request.at
+        self._may_have_skipped = self._last_answer_at >= request.at
 
-    def pay(self, alias: str, now: float) -> Asked | None:
+    def match(self, alias: str, now: float) -> Asked | None:
         """The request that this answer is late for, if there is one."""
         if not self._requests or all(request.alias != alias for request in self._requests):
             return None
         while (request := self._requests.popleft()).alias != alias:
-            pass  # skipped: the bot has moved on to another kind of question
-        self._paid_at = now
-        self._silent_until = now + min((now - request.at) * _PATIENCE, self._longest_silence)
+            pass  # the bot skipped that one, since it has moved on to another kind of request
+        self._last_answer_at = now
+        self._pause_until = now + min((now - request.at) * _PAUSE, self._longest_pause)
         return request
 
-    def forgive(self) -> None:
-        """The bot is in step, so nothing older will come."""
+    def forget(self) -> None:
+        """The bot is in step, so no older answer will come."""
         self._requests.clear()
 
     def may_ask(self, now: float) -> bool:
-        if self._in_doubt and self._requests:
-            if now < self._silent_until:
+        """False during a pause."""
+        if self._may_have_skipped and self._requests:
+            if now < self._pause_until:
                 return False
-            self.forgive()
+            self.forget()
         return True

@@ -7,15 +7,12 @@ when time runs out or the client goes. So a table can wait on it whatever the cl
 import asyncio
 from collections.abc import Callable
 from itertools import count
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
-from upcard.arena.net.late import Asked, Owed
+from upcard.arena.net.late import Asked, LateAnswers
+from upcard.arena.settings import Settings
 from upcard.protocol.answers import ANSWERS, Data, InvalidMessage, read_line
 from upcard.protocol.messages import Kicked, Message, Refused, Request, line
-
-if TYPE_CHECKING:
-    from upcard.arena.player import Player
-    from upcard.arena.room import Room
 
 _INSTEAD = {
     "bet": "You sit this round out.",
@@ -34,6 +31,18 @@ class Pipe(Protocol):
         """Close, once what was sent has had a chance to arrive."""
 
 
+class Host(Protocol):
+    """Whoever a link reports to, which is a ``Room``."""
+
+    settings: Settings
+
+    def hear(self, link: "Link", alias: str, data: Data) -> None:
+        """Act on a message that is not the answer to a request."""
+
+    def part(self, link: "Link", kick: Kicked | None) -> None:
+        """The link has closed."""
+
+
 class Allowance:
     """Counts a client's messages in each second."""
 
@@ -50,19 +59,18 @@ class Allowance:
 
 
 class Link:
-    def __init__(self, room: "Room", pipe: Pipe, address: str, person: bool = False) -> None:
+    def __init__(self, host: Host, pipe: Pipe, address: str, person: bool = False) -> None:
         self.address, self.person = address, person
-        self.player: Player | None = None
         self.open = True
         self.said_hello = False
         self.insures = False
         self.on_hint: Callable[[], None] | None = None
 
-        self._room, self._pipe, self._limits = room, pipe, room.settings.limits
-        self.timeout = self._limits.person_timeout if person else room.settings.timeout
+        self._host, self._pipe, self._limits = host, pipe, host.settings.limits
+        self.timeout = self._limits.person_timeout if person else host.settings.timeout
         self._loop = asyncio.get_running_loop()
         self._allowance = Allowance(self._limits.messages_a_second)
-        self._owed = Owed(self.timeout)
+        self._late = LateAnswers(self.timeout)
         self._unsent: list[bytes] = []
         self._heard_at = self._loop.time()
         self._timeouts = 0  # in a row
@@ -89,7 +97,7 @@ class Link:
     def ask(self, request: Request) -> asyncio.Future[Data | None]:
         answer: asyncio.Future[Data | None] = self._loop.create_future()
         now = self._loop.time()
-        if not (self.open and self._owed.may_ask(now)):
+        if not (self.open and self._late.may_ask(now)):
             answer.set_result(None)
             return answer
         self._asked = self._last = Asked(request.request_id, ANSWERS[request.alias], now)
@@ -113,14 +121,14 @@ class Link:
         elif alias == "hint" and self.on_hint:
             self.on_hint()
         else:
-            self._room.hear(self, alias, data)
+            self._host.hear(self, alias, data)
 
     def refuse(self, reason: str, message: str, request_id: int | None = None) -> None:
         self.send(Refused(reason, message, request_id))
 
     def fault(self, reason: str, message: str) -> None:
         """The last request got no usable answer. In a competition, a missing bet is the end."""
-        if self._room.settings.competition and self._last.alias == "bet":
+        if self._host.settings.competition and self._last.alias == "bet":
             self.kick(reason, message)
         else:
             self.refuse(reason, f"{message} {_INSTEAD[self._last.alias]}", self._last.id)
@@ -137,24 +145,24 @@ class Link:
         self.withdraw()
         if self._timer:
             self._timer.cancel()
-        self._room.part(self, kick)
+        self._host.part(self, kick)
 
     def withdraw(self) -> None:
         """End the open request unanswered."""
         if self._asked:
-            self._owed.add(self._asked)
+            self._late.expect(self._asked)
             self._end_request(None)
 
     def _take_answer(self, alias: str, data: Data, now: float) -> bool:
         asked, given = self._asked, data.get("requestId")
         if given is None:
-            late = self._owed.pay(alias, now)
+            late = self._late.match(alias, now)
             answers = late.id if late else asked and asked.id
         else:
-            self._owed.forgive()  # a bot that sends ids needs no counting
+            self._late.forget()  # a bot that sends ids needs no counting
             answers = given
         if asked and answers == asked.id and alias == asked.alias:
-            self._owed.forgive()
+            self._late.forget()
             self._timeouts = 0
             self._end_request(data)
             return True

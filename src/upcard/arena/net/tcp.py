@@ -7,8 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import cast
 
-from upcard.arena.net.link import Link
-from upcard.arena.room import Room
+from upcard.arena.net.link import Link, Pipe
 from upcard.protocol.answers import LONGEST_LINE
 
 _LINGER = 2  # seconds
@@ -36,12 +35,13 @@ class _Batch:
 class BotPort:
     """Makes the connections, and holds what they share.
 
-    Parsing and writing are done in batches. Between system calls, play would find the processor's
-    caches cold each time, and cost a quarter more.
+    All the lines that arrive in one pass of the event loop are parsed together, and all replies
+    are written together. Mixing the game's work with system calls would empty the processor's
+    caches each time, and cost a quarter more.
     """
 
-    def __init__(self, room: Room) -> None:
-        self.room = room
+    def __init__(self, connect: Callable[[Pipe, str], Link]) -> None:
+        self.connect = connect  #: makes the link for a new connection from this address
         self.transports: set[asyncio.Transport] = set()
         self.parsing, self.writing = _Batch(), _Batch()
         self.buffer = memoryview(bytearray(16_384))  # reads never overlap, so one serves all
@@ -57,7 +57,7 @@ class BotPort:
 
 
 class _Connection(asyncio.BufferedProtocol):
-    """A bare protocol, because streams would cost several times as much for each request."""
+    """One bot's socket. asyncio's streams would cost several times as much for each request."""
 
     def __init__(self, port: BotPort) -> None:
         self._port = port
@@ -69,8 +69,7 @@ class _Connection(asyncio.BufferedProtocol):
         with suppress(OSError):  # else a request that follows a notice waits 40 ms for an ack
             transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         peer = transport.get_extra_info("peername") or [""]
-        self._link = Link(self._port.room, self, peer[0])
-        self._port.room.connect(self._link)
+        self._link = self._port.connect(self, peer[0])
 
     def get_buffer(self, sizehint: int) -> memoryview:
         return self._port.buffer
@@ -92,7 +91,7 @@ class _Connection(asyncio.BufferedProtocol):
 
     def hang_up(self) -> None:
         self._write()
-        # Closing with input unread would reset the connection, and could destroy our last words.
+        # Closing with input unread would reset the connection, and could destroy our last messages.
         if not self._transport.is_closing():
             with suppress(OSError):
                 self._transport.write_eof()

@@ -92,5 +92,5 @@ class Accounts:
 
 
 def _as_json(score: Score) -> str:
-    # DealBaseline are learnt afresh at each table, so they are not worth keeping.
+    # The baseline is learnt afresh at each table, so it is not worth keeping.
     return msgspec.json.encode(replace(score, table="", habits=None)).decode()

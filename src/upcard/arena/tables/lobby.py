@@ -56,7 +56,7 @@ class Lobby(Room):
         self._by_key: dict[str, Player] = {}
         self._stored: dict[Player, tuple[str, int]] = {}
         self._void: set[str] = set()
-        self._trouble = ""
+        self._last_warning = ""
 
     async def open(self) -> None:
         self._open_table(self.settings.stack)
@@ -183,15 +183,15 @@ class Lobby(Room):
             await self._accounts.save(list(unsaved), void)
             self._stored |= {player: mark for player, mark in unsaved.items() if player.key}
             self._void.difference_update(void)
-            self._trouble = ""
+            self._last_warning = ""
         for key, player in list(self._by_key.items()):
             if player not in self._table_of and self._stored.get(player) == _mark(player):
                 del self._by_key[key], self._stored[player]
                 self.forget(player)
 
     def _complain(self, error: StoreError) -> None:
-        if str(error) != self._trouble:
-            self._trouble = str(error)
+        if str(error) != self._last_warning:
+            self._last_warning = str(error)
             self.say(f"Warning: the tables play on, but chips may not be kept. {error}")
 
 

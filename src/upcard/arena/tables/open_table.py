@@ -104,4 +104,4 @@ class OpenTable:
         dealer = self._dealer
         sitters = {seat: (p.name, p.kind, p.chips) for seat, p in dealer.players.items()}
         number = dealer.last_round.number + 1 if dealer.last_round else 1
-        self.stage.clear(sitters, number, sum(dealer.unseen.counts))
+        self.stage.clear(sitters, number, sum(dealer.table.unseen))

@@ -12,10 +12,10 @@ from upcard.bots.program import Program
 from upcard.bots.tracebacks import Show, Stopped, silent_for, time_to_start
 from upcard.game.cards import SUITS, full_shoe, write_cards
 from upcard.game.errors import IllegalBet, IllegalMove
-from upcard.game.moves import DECLINE, Move, most_at_stake
+from upcard.game.events import Decision
+from upcard.game.moves import Move, most_at_stake
 from upcard.game.rules import Rules
 from upcard.game.table import Table
-from upcard.game.unseen import Unseen
 from upcard.protocol.answers import ANSWERS, Data, read_bet, read_move
 from upcard.protocol.messages import ShoeShuffled
 from upcard.support.processes import python_running
@@ -50,8 +50,9 @@ class Timed(Program):
         *first, last = self.pieces(data)
         starting = not self.seconds
         patience = time_to_start(self._source, self._timeout) if starting else self._timeout
-        # A host keeps its own time, and can say where the bot was, so it is let speak first.
-        self._timer = Timer(patience + 2 * self.hosted, self._give_up, [patience, starting])
+        # A Python bot's host has a timer too, and can say at which line the bot hung. Let it win.
+        grace = 2 if self.hosted else 0
+        self._timer = Timer(patience + grace, self._give_up, [patience, starting])
         self._timer.daemon = True
         self._timer.start()
         for piece in first:
@@ -103,7 +104,7 @@ class Subject:
     def __init__(self, source: Source, rules: Rules, timeout: float, show: Show) -> None:
         self.source, self.rules, self.timeout = source, rules, timeout
         self.program = Timed(source, timeout, show)
-        self.player = ProgramPlayer(self.program, source.name, rules, timeout, _object)
+        self.player = ProgramPlayer(self.program, source.name, rules, timeout, _reject)
         self.facing = ""  #: what it was last asked about
 
     def deal(
@@ -118,37 +119,42 @@ class Subject:
         table = Table(rules, seed=1, stack=_with_suits([first, upcard, second, "7", *rest]))
         plenty = rules.chips + most_at_stake(rules, rules.max_bet or rules.min_bet)
         table.set_chips(0, plenty if chips is None else chips)
-        unseen, forced, moves = Unseen(rules), list(before), []
+        forced, moves = list(before), []
         player.tell(ShoeShuffled(False, full_shoe(rules.decks)))
         try:
             self.facing = f"Asked to bet, with {counted(table.chips(), 'chip')}"
-            bet = read_bet(player.bet(table.chips(), unseen.counts), rules, table.chips())
+            bet = read_bet(player.bet(table.chips(), table.unseen), rules, table.chips())
             round = table.deal({0: bet})
             events = round.events
             while True:
-                unseen.see(events)
                 player.see(events)
                 if not (decision := round.pending):
                     break
                 if forced and forced[0] in decision.legal:
                     events = round.act(decision.id, forced.pop(0))
                     continue
-                cards = f"{write_cards(decision.hand.cards)} against {decision.upcard}"
-                self.facing = (
-                    f"{'Offered insurance with' if decision.insurance else 'With'} {cards}"
-                )
-                self.facing += " after a split" * decision.hand.from_split
-                self.facing += f" and {counted(decision.chips, 'chip')} left" * (chips is not None)
-                move, amount = read_move(player.decide(decision, unseen.counts), decision)
+                self.facing = _describe(decision, with_chips=chips is not None)
+                move, amount = read_move(player.decide(decision, table.unseen), decision)
                 events = round.act(decision.id, move, amount)
-                moves += [move] * (DECLINE not in decision.legal)
+                if decision.kind == "play":
+                    moves.append(move)
         except (IllegalBet, IllegalMove) as error:
             raise Wrong(in_python(str(error)) if self.program.hosted else str(error)) from None
         player.settle(round)
         return moves[0] if moves else None
 
 
-def _object(reason: str, message: str) -> None:
+def _describe(decision: Decision, with_chips: bool) -> str:
+    start = "With" if decision.kind == "play" else f"Offered {decision.kind} with"
+    text = f"{start} {write_cards(decision.hand.cards)} against {decision.upcard}"
+    if decision.hand.from_split:
+        text += " after a split"
+    if with_chips:
+        text += f" and {counted(decision.chips, 'chip')} left"
+    return text
+
+
+def _reject(reason: str, message: str) -> None:
     raise Wrong(f"{message} Answer each request once, and nothing else.")
 
 

@@ -21,7 +21,7 @@ _TO_START = 3  # seconds to wait for a program's first word; a 2015 one may have
 
 
 class Repeats:
-    """Shows a trouble the first time, then the 10th, the 100th and so on."""
+    """Shows a problem the first time, then the 10th, the 100th and so on."""
 
     def __init__(self, show: Show) -> None:
         self._show = show
@@ -35,7 +35,7 @@ class Repeats:
             self._show(f"{times:,} times now: {message}")
 
 
-class PythonSide:
+class PythonAdapter:
     """Answers in this process. An exception costs the bot one answer, and nothing more."""
 
     unwanted = _CARDS_SHOWN  # half of all lines, and not worth decoding
@@ -65,15 +65,15 @@ class PythonSide:
         try:
             answer = ask(self._bot, self._rules, request)
         except Exception as error:
-            answer, trouble = safe_answer(request), crash(self._source, error)
+            answer, crashed = safe_answer(request), crash(self._source, error)
             instead = "bets the minimum" if "amount" in answer else "stands, or declines insurance"
-            self._repeats.tell(trouble.detail, f"{trouble.why} So it {instead}.", trouble.detail)
+            self._repeats.tell(crashed.detail, f"{crashed.why} So it {instead}.", crashed.detail)
         except SystemExit as error:
             raise crash(self._source, error) from None
         self._send(reply(request, answer))
 
 
-class ProgramSide:
+class ProgramAdapter:
     """Passes lines both ways. The runner says the hello, so a 2015 program gets a token too."""
 
     unwanted = ()
@@ -115,17 +115,17 @@ class ProgramSide:
             self._hang_up()
 
 
-Side = PythonSide | ProgramSide
+Adapter = PythonAdapter | ProgramAdapter
 
 
 @contextmanager
 def started(
     source: Source, rules: Rules, send: Send, hang_up: Callable[[], None], show: Show
-) -> Iterator[Side]:
+) -> Iterator[Adapter]:
     """The bot, launched, or loaded and prepared. ``Stopped`` is raised if it fails at once."""
     if isinstance(source, Command):
         with Program(source, show) as program:
-            yield ProgramSide(source.name, program, send, hang_up)
+            yield ProgramAdapter(source.name, program, send, hang_up)
         return
     stream = printing(source, show)
     with redirect_stdout(stream), redirect_stderr(stream), ExitStack() as stack:
@@ -133,4 +133,4 @@ def started(
             bot = stack.enter_context(loaded(source))
         except (Exception, SystemExit) as error:
             raise crash(source, error) from None
-        yield PythonSide(source, bot, rules, send, show)
+        yield PythonAdapter(source, bot, rules, send, show)

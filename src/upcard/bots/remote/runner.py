@@ -13,9 +13,9 @@ from msgspec.json import Decoder, decode
 
 from upcard.bots.answers import in_python
 from upcard.bots.loader import Source
-from upcard.bots.remote.adapters import PythonSide, Repeats, Side, started
+from upcard.bots.remote.adapters import Adapter, PythonAdapter, Repeats, started
 from upcard.bots.remote.connection import Connection
-from upcard.bots.remote.tokens import Keeper
+from upcard.bots.remote.tokens import TokenFile
 from upcard.bots.speaker import REQUESTS, bot_line, open_envelope, rules_of
 from upcard.bots.tracebacks import Show, Stopped, tidy
 from upcard.game.errors import UpcardError, quote
@@ -58,10 +58,10 @@ def run_bot(
         show(line)
 
     try:
-        with started(source, rules, connection.send, connection.hang_up, relay) as side:
-            name = name or side.name
-            with closing(Keeper(host, port, name, show)) as keeper:
-                return _Runner(side, name, connection, keeper, show, rounds).run()
+        with started(source, rules, connection.send, connection.hang_up, relay) as adapter:
+            name = name or adapter.name
+            with closing(TokenFile(host, port, name, show)) as token_file:
+                return _Runner(adapter, name, connection, token_file, show, rounds).run()
     except Stopped as stopped:
         shown = set(lately)  # a program's last words, unless they were lost in a flood
         detail = [line for line in stopped.detail if line not in shown]
@@ -72,14 +72,19 @@ def run_bot(
 class _Runner:
     def __init__(
         self,
-        side: Side,
+        adapter: Adapter,
         name: str,
         connection: Connection,
-        keeper: Keeper,
+        token_file: TokenFile,
         show: Show,
         rounds: int | None,
     ) -> None:
-        self._side, self._name, self._connection, self._keeper = side, name, connection, keeper
+        self._adapter, self._name, self._connection, self._token_file = (
+            adapter,
+            name,
+            connection,
+            token_file,
+        )
         self._show, self._refusals, self._wanted = show, Repeats(show), rounds
         self._ending: bool | None = None  # whether it ended well, once it has
         self._joined = False
@@ -90,8 +95,8 @@ class _Runner:
     def run(self) -> bool:
         try:
             while True:
-                if self._side.stopped:
-                    raise self._side.stopped
+                if self._adapter.stopped:
+                    raise self._adapter.stopped
                 self._visit()
                 if self._ending is not None:
                     return self._ending
@@ -103,22 +108,22 @@ class _Runner:
 
     def _visit(self) -> None:
         """One connection, from its hello to its end."""
-        side, where = self._side, self._connection
-        features = ["insurance"] if side.insures else []
-        hello = {"name": self._name, "token": self._keeper.token, "features": features}
+        adapter, where = self._adapter, self._connection
+        features = ["insurance"] if adapter.insures else []
+        hello = {"name": self._name, "token": self._token_file.token, "features": features}
         with closing(where.talk(bot_line("hello", hello))) as reads:
             while True:
                 try:
                     lines = next(reads, None)
                 except (OSError, UnicodeError) as error:
                     return self._unreachable(error)
-                if side.stopped:
+                if adapter.stopped:
                     return None
                 if lines is None:
                     return self._complain(f"The connection to {where} ended. Reconnecting.")
                 try:
                     for line in lines:
-                        if not (line.startswith(side.unwanted) or self._hear(line)):
+                        if not (line.startswith(adapter.unwanted) or self._hear(line)):
                             return None
                 except (msgspec.DecodeError, UnicodeError):
                     raise UpcardError(
@@ -131,18 +136,18 @@ class _Runner:
         envelope = open_envelope(line)
         alias, data = envelope.alias, envelope.data
         if read := REQUESTS.get(alias):
-            self._side.answer(read(data), line)
+            self._adapter.answer(read(data), line)
             return True
         if alias == "welcome" and not self._settle_in(decode(data, type=Welcome)):
             return False
-        self._side.tell(line)
+        self._adapter.tell(line)
         if alias == "round_result":
             self._count(_read_result(data))
         elif alias == "refused":
             refusal = decode(data, type=Refused)
             if refusal.reason != "unknown_token":  # a new server, or a new contest: no fault
                 said = tidy(refusal.message)
-                said = in_python(said) if isinstance(self._side, PythonSide) else said
+                said = in_python(said) if isinstance(self._adapter, PythonAdapter) else said
                 self._refusals.tell(refusal.reason, f"Refused: {said}")
         elif alias == "kicked":
             self._kicked(decode(data, type=Kicked))
@@ -159,7 +164,7 @@ class _Runner:
 
     def _settle_in(self, welcome: Welcome) -> bool:
         """Take the seat. If these rules take the bot long to prepare for, leave and come back."""
-        self._keeper.keep(welcome.token)
+        self._token_file.keep(welcome.token)
         self._joined, self._wait, self._complaint = True, _FIRST_WAIT, ""
         left = Event()
 
@@ -170,7 +175,7 @@ class _Runner:
         timer = Timer(welcome.timeout / 3, leave)
         timer.start()
         try:
-            self._side.play_by(rules_of(welcome))
+            self._adapter.play_by(rules_of(welcome))
         finally:
             timer.cancel()
         if left.is_set():
@@ -203,7 +208,7 @@ class _Runner:
         if kick.reason not in _WORTH_RETURNING:
             self._end(f"Kicked: {tidy(kick.message)}", False)
         elif kick.reason == "insufficient_funds":
-            self._keeper.keep(None)
+            self._token_file.keep(None)
             self._wait = 1  # until then the server may be holding its name
             self._show(f"{tidy(kick.message)} Joining again, with new chips.")
         else:

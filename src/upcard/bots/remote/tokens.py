@@ -25,7 +25,7 @@ class _Saved(Struct):
     token: str | None = None
 
 
-class Keeper:
+class TokenFile:
     """Holds one ``token``. If it cannot be saved, the bot is told so and plays all the same."""
 
     def __init__(self, host: str, port: int, name: str, warn: Show) -> None:

@@ -152,12 +152,12 @@ def test_a_spectator_who_falls_behind_gets_a_fresh_snapshot_and_slows_nobody():
         bot = Client(server, "Ada")
         table = bot.expect("seated")["tableId"]
         stream = stalled_spectator(server, table)
-        until(lambda: server.room.stages[table].spectators)
+        until(lambda: server.room.broadcasts[table].spectators)
         bot.play(600)
         bot.expect("request_bet")
-        [outbox] = server.room.stages[table].spectators
+        [outbox] = server.room.broadcasts[table].spectators
         assert outbox.queued <= 5000
-        now = json.loads(server.room.stages[table].state_frame())
+        now = json.loads(server.room.broadcasts[table].state_frame())
         seen = []
         while now not in seen[-1:]:
             seen.append(read_frame(stream))

@@ -9,7 +9,7 @@ from upcard.arena.house import House
 from upcard.arena.net.link import Link
 from upcard.arena.player import Player
 from upcard.arena.spectate import web_messages
-from upcard.arena.spectate.broadcast import REST, Stage, beats
+from upcard.arena.spectate.broadcast import STEPS_BETWEEN_ROUNDS, Broadcast, with_pauses
 from upcard.game.cards import Counts
 from upcard.game.errors import IllegalBet, IllegalMove
 from upcard.game.events import Decision, Event
@@ -31,14 +31,14 @@ class Dealer:
         name: str,
         table: Table,
         history: HistoryWriter | None,
-        stage: Stage | None = None,
+        broadcast: Broadcast | None = None,
         house: House | None = None,
     ) -> None:
         self.name, self.table, self.rules = name, table, table.rules
         self.players: dict[int, Player] = {}
         self.pace = self._beat = 0.0
         self.last_round: Round | None = None
-        self._history, self._stage, self._house = history, stage, house
+        self._history, self._broadcast, self._house = history, broadcast, house
 
     async def play_round(self) -> Round | None:
         """Play a round, if anyone bets. Cancelled, it is recorded if settled and void if not."""
@@ -54,7 +54,7 @@ class Dealer:
         finally:
             if not round.pending:
                 self._settle(round)
-        await self._wait(REST)
+        await self._wait(STEPS_BETWEEN_ROUNDS)
         return round
 
     def credit(self, round: Round) -> None:
@@ -70,7 +70,7 @@ class Dealer:
     @property
     def _shoe_name(self) -> str:
         # A score may outlast the server, so its shoes need names that are never used again.
-        return self._stage.id if self._stage else self.name
+        return self._broadcast.id if self._broadcast else self.name
 
     def tell(self, lines: bytes) -> None:
         for player in self.players.values():
@@ -100,8 +100,8 @@ class Dealer:
         return bets
 
     async def _decide(self, round: Round, decision: Decision) -> list[Event]:
-        if self._stage:
-            self._stage.point_at(decision)
+        if self._broadcast:
+            self._broadcast.show_turn(decision)
         player, events = self.players[decision.seat], None
         if self._house and player.kind == "house":
             events = round.act(decision.id, self._house.move(decision))
@@ -151,15 +151,15 @@ class Dealer:
         if not self.pace:
             self._publish(events)
             return
-        for steps, event in beats(events):
+        for steps, event in with_pauses(events):
             await self._wait(steps)
             self._publish([event])
 
     def _publish(self, events: list[Event]) -> None:
         if lines := news(events):
             self.tell(lines)
-        if self._stage:
-            self._stage.show(events)
+        if self._broadcast:
+            self._broadcast.show(events)
 
     async def _wait(self, steps: int) -> None:
         """Keep to the beat: the time spent on answers and on spectators is part of the pause."""

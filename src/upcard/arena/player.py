@@ -7,13 +7,13 @@ from typing import Literal
 from upcard.arena.net.link import Link
 from upcard.skill.score import Score
 
-Kind = Literal["bot", "person", "house"]
+PlayerKind = Literal["bot", "person", "house"]
 
 
 @dataclass(eq=False, slots=True)
 class Player:
     name: str
-    kind: Kind
+    kind: PlayerKind
     chips: int  #: as of its last settled round, so a round that never settles costs nothing
     score: Score = field(default_factory=Score)
     key: str | None = None  #: the hash of its token

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Literal
 from upcard.arena.net.link import Link, Pipe
 from upcard.arena.player import Player, key_of
 from upcard.arena.settings import Settings
-from upcard.arena.spectate.broadcast import Stage
+from upcard.arena.spectate.broadcast import Broadcast
 from upcard.game.errors import UpcardError
 from upcard.protocol.answers import LONGEST_NAME, Data, InvalidName, read_name
 from upcard.protocol.messages import VERSION, Kicked, Message, Named, Welcome
@@ -30,7 +30,7 @@ class Room(ABC):
         self.settings, self.say = settings, say
         self.links: dict[Link, Player | None] = {}  #: None until the client has been let in
         self.players: dict[str, Player] = {}  #: by name in lower case
-        self.stages: dict[str, Stage] = {}  #: by id, oldest first
+        self.broadcasts: dict[str, Broadcast] = {}  #: by id, oldest first
         self.done = asyncio.Event()  #: set to stop the server
         self.failure: BaseException | None = None
         self._tasks: set[asyncio.Task[None]] = set()

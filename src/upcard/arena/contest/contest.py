@@ -57,7 +57,7 @@ class Contest(Room):
         self._running: asyncio.Task[None] | None = None
         self._final: list[Standing] | None = None
         self._stage = Stage("", settings)
-        self.stages[self._stage.id] = self._stage
+        self.broadcasts[self._stage.id] = self._stage
 
     async def open(self) -> None:
         prepare(self.settings.rules)

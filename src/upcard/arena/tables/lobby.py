@@ -14,7 +14,8 @@ from upcard.arena.player import Player
 from upcard.arena.room import Room
 from upcard.arena.settings import Settings
 from upcard.arena.spectate import web_messages
-from upcard.arena.spectate.broadcast import Stage
+from upcard.arena.spectate.broadcast import Broadcast
+from upcard.arena.spectate.leaderboard import leaderboard
 from upcard.arena.tables.accounts import Accounts
 from upcard.arena.tables.open_table import OpenTable
 from upcard.game.shuffles import derive_seed, secret_seed
@@ -78,11 +79,13 @@ class Lobby(Room):
     def state(self) -> web_messages.LobbyState:
         tables = [
             web_messages.Listing(
-                id, table.stage.title, [web_messages.Sitter(p.name, p.kind) for p in table.lineup]
+                id,
+                table.broadcast.title,
+                [web_messages.ListedSeat(p.name, p.kind) for p in table.lineup],
             )
             for id, table in islice(self._tables.items(), _LISTED_TABLES)
         ]
-        leaders = web_messages.leaders(self._standings(), self.players)
+        leaders = leaderboard(self._standings(), self.players)
         return web_messages.LobbyState(tables, len(self._tables), len(self._table_of), leaders)
 
     def _standings(self) -> list[Standing]:
@@ -146,18 +149,20 @@ class Lobby(Room):
 
     def _open_table(self, stack: str = "") -> OpenTable:
         settings, name = self.settings, str(next(self._numbers))
-        stage = Stage(f"Table {name}", settings)
+        broadcast = Broadcast(f"Table {name}", settings)
         table = Table(settings.rules, seed=derive_seed(self._seed, name), stack=stack)
-        dealer = Dealer(name, table, self._history, stage, self._house)
-        self.stages[stage.id] = stage
-        self._tables[stage.id] = opened = OpenTable(dealer, stage, settings.pace, self._release)
+        dealer = Dealer(name, table, self._history, broadcast, self._house)
+        self.broadcasts[broadcast.id] = broadcast
+        self._tables[broadcast.id] = opened = OpenTable(
+            dealer, broadcast, settings.pace, self._release
+        )
         self.spawn(self._run(opened))
         return opened
 
     async def _run(self, table: OpenTable) -> None:
         await table.run(may_close=lambda: len(self._tables) > 1)
-        del self._tables[table.stage.id], self.stages[table.stage.id]
-        table.stage.close()
+        del self._tables[table.broadcast.id], self.broadcasts[table.broadcast.id]
+        table.broadcast.close()
 
     def _release(self, player: Player) -> None:
         del self._table_of[player]

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from upcard.arena.dealer import Dealer
 from upcard.arena.player import Player, house_name
-from upcard.arena.spectate.broadcast import Stage
+from upcard.arena.spectate.broadcast import Broadcast
+from upcard.arena.spectate.table_snapshot import Occupant
 from upcard.game.moves import is_broke
 from upcard.protocol.messages import Newcomer, PlayerJoined, PlayerLeft, Seated, line
 from upcard.protocol.spectators import NameChange
@@ -16,9 +17,9 @@ _IDLE = 0.02  # seconds between rounds in which only the house plays, even at fu
 
 class OpenTable:
     def __init__(
-        self, dealer: Dealer, stage: Stage, pace: float, release: Callable[[Player], None]
+        self, dealer: Dealer, broadcast: Broadcast, pace: float, release: Callable[[Player], None]
     ) -> None:
-        self.stage = stage
+        self.broadcast = broadcast
         self.guests: dict[int, Player] = {}  #: by seat, with those who wait for the next round
         self._dealer, self._rules, self._pace, self._release = dealer, dealer.rules, pace, release
         dealer.players = {seat: self._house_bot(seat) for seat in range(self._rules.seats)}
@@ -40,30 +41,33 @@ class OpenTable:
             self._dealer.pace = 0  # nobody should wait for a round that only the house plays
         seat = next(seat for seat in range(self._rules.seats) if seat not in self.guests)
         self.guests[seat] = player
-        self.stage.stirred.set()
+        self.broadcast.wanted.set()
 
     def tell_seat(self, player: Player) -> None:
         if player.link:
-            player.link.send(Seated(self.stage.id, self.seat_of(player)))
+            player.link.send(Seated(self.broadcast.id, self.seat_of(player)))
 
     def renamed(self, player: Player) -> None:
         seat = self.seat_of(player)
-        if self._dealer.players[seat] is player and self.stage.sitters[seat][0] != player.name:
-            self.stage.rename(seat, player.name)
+        if (
+            self._dealer.players[seat] is player
+            and self.broadcast.occupants[seat].name != player.name
+        ):
+            self.broadcast.rename(seat, player.name)
 
     async def run(self, may_close: Callable[[], bool]) -> None:
         """Deal until the last guest has gone and the table is not needed."""
-        dealer, stage = self._dealer, self.stage
+        dealer, broadcast = self._dealer, self.broadcast
         while True:
             newcomers = self._change_seats()
             if not self.guests and may_close():
                 return
             self._clear()
             for seat, player in newcomers:
-                stage.announce(NameChange(seat, player.name))
-            if not self.guests and not stage.watched:
-                stage.stirred.clear()
-                await stage.stirred.wait()
+                broadcast.announce(NameChange(seat, player.name))
+            if not self.guests and not broadcast.watched:
+                broadcast.wanted.clear()
+                await broadcast.wanted.wait()
                 continue
             people = any(guest.kind == "person" for guest in self.guests.values())
             dealer.pace = max(self._pace, _PERSON_PACE) if people else self._pace
@@ -94,7 +98,7 @@ class OpenTable:
     def _seat(self, seat: int, player: Player) -> None:
         for message in PlayerLeft(seat), PlayerJoined(seat, Newcomer(player.name, player.chips)):
             self._dealer.tell(line(message))
-            self.stage.announce(message)
+            self.broadcast.announce(message)
         self._dealer.players[seat] = player
 
     def _house_bot(self, seat: int) -> Player:
@@ -102,6 +106,6 @@ class OpenTable:
 
     def _clear(self) -> None:
         dealer = self._dealer
-        sitters = {seat: (p.name, p.kind, p.chips) for seat, p in dealer.players.items()}
+        occupants = {seat: Occupant(p.name, p.kind, p.chips) for seat, p in dealer.players.items()}
         number = dealer.last_round.number + 1 if dealer.last_round else 1
-        self.stage.clear(sitters, number, sum(dealer.table.unseen))
+        self.broadcast.start_round(occupants, number, sum(dealer.table.unseen))

@@ -84,7 +84,7 @@ class Watcher(Conversation):
                 return
 
     def _table(self, id: object) -> Broadcast | None:
-        table = self.room.stages.get(id) if type(id) is str else None
+        table = self.room.broadcasts.get(id) if type(id) is str else None
         if table:
             table.wanted.set()
         return table

@@ -147,7 +147,7 @@ def _publish(say: Callable[[str], None], ledger: "Ledger", standings: list["Stan
     from rich.console import Console
 
     from upcard.arena.contest.results import verdict, write_results
-    from upcard.skill.standings import standings_table
+    from upcard.report.standings import standings_table
 
     console = Console(highlight=False)
     with console.capture() as table:

@@ -9,14 +9,16 @@ from msgspec.structs import replace
 
 from upcard.arena.contest.entrant import Entrant
 from upcard.arena.contest.ledger import Entry, Ledger
+from upcard.arena.contest.projector import replay_rounds
 from upcard.arena.contest.results import verdict
-from upcard.arena.contest.showcase import showcase
+from upcard.arena.contest.state import ContestState
 from upcard.arena.net.link import Link
 from upcard.arena.player import Player
 from upcard.arena.room import Room
 from upcard.arena.settings import Settings
 from upcard.arena.spectate import web_messages
-from upcard.arena.spectate.broadcast import Stage
+from upcard.arena.spectate.broadcast import Broadcast
+from upcard.arena.spectate.leaderboard import leaderboard
 from upcard.game.errors import UpcardError
 from upcard.game.record import RoundRecord
 from upcard.game.shuffles import seed_hash
@@ -29,7 +31,7 @@ from upcard.skill.standings import TIEBREAK, Standing, rank
 from upcard.support.files import write_whole
 from upcard.support.text import counted, percent
 
-_LAST_ROUNDS = 6  # seconds for open rounds to end after Ctrl-C
+_SECONDS_TO_FINISH_ROUNDS = 6  # seconds for open rounds to end after Ctrl-C
 _REPORT_EVERY = 10  # seconds
 
 
@@ -56,8 +58,8 @@ class Contest(Room):
         self._entrants: dict[Player, Entrant] = {}
         self._running: asyncio.Task[None] | None = None
         self._final: list[Standing] | None = None
-        self._stage = Stage("", settings)
-        self.broadcasts[self._stage.id] = self._stage
+        self._broadcast = Broadcast("", settings)
+        self.broadcasts[self._broadcast.id] = self._broadcast
 
     async def open(self) -> None:
         prepare(self.settings.rules)
@@ -70,7 +72,7 @@ class Contest(Room):
             # A round cut short would be dealt again to a bot that has seen it, so let them end.
             for entrant in self._entrants.values():
                 entrant.back.set()
-            await asyncio.wait([self._running], timeout=_LAST_ROUNDS)
+            await asyncio.wait([self._running], timeout=_SECONDS_TO_FINISH_ROUNDS)
         await super().close()
         if not self.ledger.path.exists():
             self.say("The contest did not start, so there is nothing to resume.")
@@ -93,10 +95,10 @@ class Contest(Room):
         notes = {entry.name: entry.unfinished for entry in self.ledger.entries if entry.unfinished}
         return self._final or rank(scores, notes, tiebreak=True)
 
-    def state(self) -> web_messages.ContestState:
+    def state(self) -> ContestState:
         ledger, final = self.ledger, self._final
         if self._running:
-            rows = web_messages.leaders(self.standings(), self.players)
+            rows = leaderboard(self.standings(), self.players)
             for row in rows:
                 entrant = self._entrants[self.players[row.name.lower()]]
                 if not entrant.playing:
@@ -106,20 +108,21 @@ class Contest(Room):
                 web_messages.Leader(place, p.name, p.kind, 0, p.chips, 0, 0, None, None, "waiting")
                 for place, p in enumerate(self.players.values(), 1)
             ]
-        return web_messages.ContestState(
-            "over" if final else "running" if self._running else "lobby",
-            ledger.rounds,
-            ledger.start_with,
-            seed_hash(self._seed),
-            ledger.seed if final else None,
-            TIEBREAK,
-            self._stage.id,
-            rows,
-            verdict(final) if final else "",
+        return ContestState(
+            id=ledger.id,
+            phase="over" if final else "running" if self._running else "lobby",
+            rounds=ledger.rounds,
+            start_with=ledger.start_with,
+            seed_hash=seed_hash(self._seed),
+            seed=ledger.seed if final else None,
+            tiebreak=TIEBREAK,
+            table=self._broadcast.id,
+            leaders=rows,
+            verdict=verdict(final) if final else "",
         )
 
     def lineups(self) -> dict[str, list[str]]:
-        return {self._stage.id: [name for name, _, _ in self._stage.sitters.values()]}
+        return {self._broadcast.id: [name for name, _, _ in self._broadcast.occupants.values()]}
 
     def start(self, secret: object) -> None:
         if not secrets.compare_digest(str(secret).strip().encode(), self.ledger.secret.encode()):
@@ -140,7 +143,7 @@ class Contest(Room):
             f" with a time bank of {bank:,.0f} s."
         )
         for entrant in self._entrants.values():
-            self._brief(entrant)
+            self._tell_status(entrant)
         self._run(resumed=False)
 
     def recall(self, key: str) -> Player | None:
@@ -169,7 +172,7 @@ class Contest(Room):
 
     def arrived(self, player: Player, wish: Data) -> None:
         if entrant := self._entrants.get(player):
-            self._brief(entrant)
+            self._tell_status(entrant)
             entrant.back.set()
         elif len(self.players) == self.ledger.start_with:
             self.start(self.ledger.secret)
@@ -209,7 +212,7 @@ class Contest(Room):
                         f"Cannot resume: line {number:,} of {path} is wrong. {why}"
                     ) from None
 
-    def _brief(self, entrant: Entrant) -> None:
+    def _tell_status(self, entrant: Entrant) -> None:
         """Tell a bot where it stands, at the start or on its return."""
         link, entry = entrant.player.link, entrant.entry
         if link and self._final:
@@ -222,7 +225,7 @@ class Contest(Room):
         elif link:
             played, bank = entrant.player.score.rounds, round(entry.time_left, 1)
             link.send(ContestStarted(self.ledger.rounds, played, bank, seed_hash(self._seed)))
-            link.send(Seated(self._stage.id, 0))
+            link.send(Seated(self._broadcast.id, 0))
 
     def _run(self, resumed: bool) -> None:
         self._running = self.spawn(self._play(resumed))
@@ -230,7 +233,7 @@ class Contest(Room):
     async def _play(self, resumed: bool) -> None:
         ledger, entrants = self.ledger, list(self._entrants.values())
         ledger.save()
-        showing = self.spawn(showcase(self._stage, entrants, self.settings.pace))
+        showing = self.spawn(replay_rounds(self._broadcast, entrants, self.settings.pace))
         terms = self.done.is_set, self.settings.timeout, resumed
         playing = {self.spawn(entrant.play(*terms)) for entrant in entrants}
         clock = asyncio.get_running_loop().time
@@ -251,7 +254,7 @@ class Contest(Room):
         self._final = [self._with_loans(standing) for standing in self.standings()]
         self._history.show_seed(self._seed)
         for entrant in self._entrants.values():
-            self._brief(entrant)
+            self._tell_status(entrant)
         self._publish(self._final)
         if self.ledger.results:
             self.done.set()

@@ -7,7 +7,8 @@ from pathlib import Path
 from upcard.arena.contest.ledger import Ledger
 from upcard.game.errors import UpcardError
 from upcard.game.shuffles import seed_hash
-from upcard.skill.standings import Standing, standings_csv, standings_json
+from upcard.report.standings import standings_csv, standings_json
+from upcard.skill.standings import Standing
 from upcard.support.files import write_whole
 from upcard.support.text import counted
 

@@ -89,10 +89,11 @@ def arena(rules=None, *, history=None, limits=None, **settings):
     solver.chart(rules)  # spares the server a child process
     settings = {"port": 0, "web_port": 0, "pace": 0, "timeout": PATIENCE} | settings
     settings = Settings(rules, limits=Limits(**limits or {}), **settings)
-    server, errors = SimpleNamespace(said=[], port=None), []
+    server, errors = SimpleNamespace(said=[], port=None, skipped=0), []
 
     async def run():
         server.loop = asyncio.get_running_loop()
+        server.loop.time = lambda: time.monotonic() + server.skipped
         server.loop.set_exception_handler(lambda _, context: errors.append(context))
         writer = history and HistoryWriter(history, rules, "serve")
         accounts = Accounts(data_folder() / "arena.sqlite", rules)
@@ -122,6 +123,28 @@ def arena(rules=None, *, history=None, limits=None, **settings):
                 server.loop.call_soon_threadsafe(server.room.done.set)
             thread.join(PATIENCE)
     assert not errors
+
+
+def skip(server, seconds):
+    """Move the clock of an ``arena`` forward, so that no test has to wait for a timeout."""
+
+    async def jump():
+        server.skipped += seconds
+        for _ in range(5):  # passes of the loop, in which the timers that are now due take effect
+            await asyncio.sleep(0)
+
+    asyncio.run_coroutine_threadsafe(jump(), server.loop).result(PATIENCE)
+
+
+def time_out(server, name):
+    """Let this player's time run out, once nobody else has a request open."""
+
+    def awaited():
+        links = list(server.room.links.items())
+        return {player.name: link for link, player in links if player and link.asking}
+
+    until(lambda: list(awaited()) == [name])
+    skip(server, server.room.players[name.lower()].link.timeout)
 
 
 def until(condition):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.arena.serving import PATIENCE, Client, arena, until
+from tests.arena.serving import PATIENCE, Client, arena, time_out, until
 from upcard import Rules
 
 RULES = Rules.preset("arena", seats=2)
@@ -15,7 +15,6 @@ RULES = Rules.preset("arena", seats=2)
 # neighbour alone, it has 20 against 19. So the neighbour wins, whether or not the culprit bets.
 CARDS = "10S 10H 10D 10C 9S 7H"
 ALONE = "10S 10H 10D 9S"
-SHORT = 0.4  # seconds, for the tests that wait for a timeout
 BOTH_MODES = pytest.mark.parametrize("competition", [False, True])
 
 
@@ -59,7 +58,8 @@ def is_told(culprit, reason, competition):
 
 @BOTH_MODES
 def test_no_bet_in_time(competition):
-    with culprit_at_table(ALONE, timeout=SHORT, competition=competition) as culprit:
+    with culprit_at_table(ALONE, competition=competition) as culprit:
+        time_out(culprit.server, "Culprit")
         is_told(culprit, "timeout", competition)
         if not competition:
             assert culprit.expect("request_bet")["money"] == 5000
@@ -106,8 +106,9 @@ def test_a_whole_bet_in_other_clothes(amount):
 
 @BOTH_MODES
 def test_no_move_in_time(competition):
-    with culprit_at_table(timeout=SHORT, competition=competition) as culprit:
+    with culprit_at_table(competition=competition) as culprit:
         at_its_turn(culprit)
+        time_out(culprit.server, "Culprit")
         is_told(culprit, "timeout", competition=False)
         assert culprit.expect("round_result")["net"] == 50
 
@@ -202,7 +203,12 @@ def test_a_bot_that_cannot_cover_the_minimum(competition):
 
 
 def test_a_silent_bot_loses_its_seat():
-    with culprit_at_table(ALONE, timeout=SHORT, limits={"silence": 1.5 * SHORT}) as culprit:
+    with culprit_at_table(ALONE, limits={"silence": 1.5 * PATIENCE}) as culprit:
+        time_out(culprit.server, "Culprit")
+        culprit.neighbour.thread.join()
+        culprit.neighbour.close()
+        culprit.expect("request_bet")
+        time_out(culprit.server, "Culprit")
         assert culprit.kicked() == "inactive"
 
 

@@ -80,6 +80,11 @@ class Link:
         self._timer: asyncio.TimerHandle | None = None
         self.next_id = count(1).__next__
 
+    @property
+    def asking(self) -> bool:
+        """Whether a request is open."""
+        return self._asked is not None
+
     def tell(self, lines: bytes) -> None:
         """Queue news. It leaves with the next flush, because writes are the server's main cost."""
         self._unsent.append(lines)

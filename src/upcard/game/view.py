@@ -29,6 +29,7 @@ class SeatView(Struct):
 
     chips: int  #: what it holds, not counting its stakes
     hands: list[HandView]
+    bet: int = 0  #: the opening bet
     insurance: int = 0  #: what it paid for insurance
     insurance_net: int | None = None  #: None until the insurance is settled
 
@@ -56,7 +57,7 @@ class TableView(Struct):
         seats = self.seats
         match event:
             case ev.BetPlaced(seat, bet, chips):
-                seats[seat] = SeatView(chips, [HandView(Hand(stake=bet))])
+                seats[seat] = SeatView(chips, [HandView(Hand(stake=bet))], bet)
             case ev.CardDealt(seat, index, _, hand):
                 seats[seat].hands[index].hand = hand
             case ev.UpcardDealt(_, hand) | ev.HoleRevealed(_, hand) | ev.DealerDrew(_, hand):

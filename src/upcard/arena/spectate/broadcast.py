@@ -8,7 +8,8 @@ has no hole card to leak.
 
 import asyncio
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from time import monotonic
 
 from upcard.arena.net.outbox import Outbox
 from upcard.arena.settings import Settings
@@ -16,6 +17,7 @@ from upcard.arena.spectate import web_messages
 from upcard.arena.spectate.table_snapshot import (
     Occupant,
     TableSnapshot,
+    Waiting,
     cards_unseen,
     dealer_snapshot,
     phase_of,
@@ -53,6 +55,7 @@ class Broadcast:
         # Most tables are not watched, so events are only collected until a snapshot is needed.
         self._events: list[ev.Event] = []
         self._turn: tuple[int, int] | None = None
+        self._deadlines: dict[int, float] = {}  # when each awaited person's time runs out, by seat
         self._frame: bytes | None = None
 
     @property
@@ -62,12 +65,13 @@ class Broadcast:
     def start_round(self, occupants: dict[int, Occupant], round: int, unseen: int) -> None:
         """Clear the last round's cards away. ``unseen`` is how many cards nobody has seen."""
         self.occupants, self._round, self._unseen = occupants, round, unseen
-        self._events, self._turn = [], None
+        self._events, self._turn, self._deadlines = [], None, {}
         self._changed()
         if self.spectators:
             self.announce(self.state())
 
     def show(self, events: list[ev.Event]) -> None:
+        self._deadlines.clear()
         if type(events[-1]) in _ENDS_A_TURN:
             self._turn = None
         if self.spectators:
@@ -82,6 +86,11 @@ class Broadcast:
     def show_turn(self, decision: ev.Decision) -> None:
         """Mark the hand that is being asked."""
         self._turn = decision.seat, decision.index
+        self._changed()
+
+    def show_waiting(self, seats: Iterable[int], seconds: float) -> None:
+        """Show which people the table is waiting for, and for how much longer."""
+        self._deadlines = dict.fromkeys(seats, monotonic() + seconds)
         self._changed()
 
     def rename(self, seat: int, name: str) -> None:
@@ -117,10 +126,13 @@ class Broadcast:
             unseen=cards_unseen(self._unseen, events),
             shuffled=bool(events) and type(events[-1]) is ev.Shuffled,
             turn=self._turn,
+            waiting=self._waiting(),
         )
 
     def snapshot_frame(self) -> bytes:
-        self._frame = self._frame or encode(self.snapshot())  # one encoding serves every page
+        # One encoding serves every page, unless it holds a clock that has since run on.
+        if self._frame is None or self._deadlines:
+            self._frame = encode(self.snapshot())
         return self._frame
 
     def state(self) -> protocol_2015.TableState:
@@ -140,21 +152,13 @@ class Broadcast:
     def state_frame(self) -> bytes:
         return encode(self.state())
 
+    def _waiting(self) -> Waiting | None:
+        if not self._deadlines:
+            return None
+        seconds = max(self._deadlines.values()) - monotonic()
+        return Waiting(list(self._deadlines), round(max(seconds, 0), 1))
+
     def _changed(self) -> None:
         self._frame = None
         for outbox in self.pages:
             outbox.put_snapshot(self.snapshot_frame)
-
-    # The old names, until their callers have moved.
-
-    point_at = show_turn
-    stirred = property(lambda self: self.wanted)
-    sitters = property(lambda self: self.occupants)
-
-    def clear(
-        self, seats: Mapping[int, tuple[str, web_messages.PlayerKind, int]], round: int, unseen: int
-    ) -> None:
-        self.start_round({seat: Occupant(*who) for seat, who in seats.items()}, round, unseen)
-
-
-Stage, REST, beats = Broadcast, STEPS_BETWEEN_ROUNDS, with_pauses

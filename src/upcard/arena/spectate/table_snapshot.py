@@ -51,6 +51,13 @@ class DealerSnapshot(Wire):
     peeked: bool
 
 
+class Waiting(Wire):
+    """The people whom the table is waiting for."""
+
+    seats: list[int]
+    seconds: float  #: until their time runs out
+
+
 class TableSnapshot(Message):
     alias = "table"
     id: str
@@ -62,6 +69,7 @@ class TableSnapshot(Message):
     unseen: int  #: cards not seen since the shuffle
     shuffled: bool  #: the last thing shown was a shuffle
     turn: tuple[int, int] | None  #: the seat and the hand that are being asked
+    waiting: Waiting | None
 
 
 def phase_of(view: TableView) -> Literal["betting", "playing", "settled"]:

@@ -1,14 +1,19 @@
 """What the server tells its own page. The two ship together, so none of this is a promise.
 
-The page watches on the WebSocket ``/live``. It sends ``watch`` with ``tables`` (up to
-``MOST_WATCHED`` ids, replacing the last list) and, for an organiser, ``start`` with ``secret``.
-Every message to it is a whole snapshot, so a page that falls behind just gets the latest.
+The page watches on the WebSocket ``/live``. Most of what it is sent there is a whole snapshot, so
+a page that falls behind just gets the latest. A table's snapshot is in ``table_snapshot.py``, and
+a contest's in ``contest/state.py``. The page sends:
+
+- ``watch``, with up to ``MOST_WATCHED`` ids in ``tables``, which replace the last list;
+- ``organise``, with the organiser's ``secret``, an ``action`` and perhaps an entrant's ``name``.
 
 To play, it opens ``/seat`` and speaks the bot protocol there, one message a frame. Its ``hello``
-may name a ``tableId``; it may send ``hint``; and it is also sent ``Hint`` and ``Verdict``.
+may name a ``tableId``. It may also send ``hint``, ``back`` (deal me in again) and ``leave``, and it
+is also sent the messages at the end of this file.
+
+On either socket it sends ``ping`` every second, and takes a lack of ``pong`` for a dead connection.
 """
 
-from importlib import import_module
 from typing import Any, Literal
 
 from upcard.protocol.messages import Message, Wire
@@ -52,9 +57,6 @@ class ListedSeat(Wire):
     kind: PlayerKind
 
 
-Sitter = ListedSeat  # the old name
-
-
 class Listing(Wire):
     id: str
     title: str
@@ -63,28 +65,54 @@ class Listing(Wire):
 
 class LobbyState(Message):
     alias = "lobby"
-    tables: list[Listing]  #: the oldest few
+    tables: list[Listing]  #: all of them, oldest first
     table_count: int
     player_count: int
     leaders: list[Leader]
 
 
-class ContestState(Message):
-    alias = "contest"
-    phase: Literal["lobby", "running", "over"]
-    rounds: int
-    start_with: int | None
-    seed_hash: str
-    seed: str | None  #: shown at the end
-    tiebreak: str  #: a sentence, announced from the start
-    table: str  #: the id of the table that replays the entrants' latest rounds
-    leaders: list[Leader]  #: best first; in the lobby, in order of arrival
-    verdict: str = ""  #: at the end, a sentence that names the winner and any tie
-
-
 class TableClosed(Message):
     alias = "table_closed"
     id: str
+
+
+class Pong(Message):
+    alias = "pong"
+
+
+class Organised(Message):
+    """The secret was right, and what the organiser asked for has been done."""
+
+    alias = "organised"
+
+
+class TimeLeft(Message):
+    """Follows a request that is put to a person again. Its clock did not stop meanwhile."""
+
+    alias = "time_left"
+    request_id: int
+    seconds: float
+
+
+class Missed(Message):
+    """A person's time ran out."""
+
+    alias = "missed"
+    kind: Literal["bet", "play", "insurance", "surrender"]
+    played: str | None  #: the move that the table made for them
+
+
+class SittingOut(Message):
+    """The table deals without this person until they send ``back``."""
+
+    alias = "sitting_out"
+
+
+class Result(Message):
+    """How a person's round ended, and why."""
+
+    alias = "result"
+    text: str
 
 
 class Hint(Message):
@@ -100,11 +128,3 @@ class Verdict(Message):
     alias = "verdict"
     mistake: bool
     text: str
-
-
-def leaders(standings: Any, players: Any) -> list[Leader]:
-    """The old name of ``leaderboard``, until its callers have moved."""
-    rows: list[Leader] = import_module("upcard.arena.spectate.leaderboard").leaderboard(
-        standings, players
-    )
-    return rows

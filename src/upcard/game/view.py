@@ -58,6 +58,8 @@ class TableView(Struct):
         match event:
             case ev.BetPlaced(seat, bet, chips):
                 seats[seat] = SeatView(chips, [HandView(Hand(stake=bet))], bet)
+            case ev.CardDealt() if self.settled:
+                pass  # a duplicate deal burns these cards to reach the next round's place
             case ev.CardDealt(seat, index, _, hand):
                 seats[seat].hands[index].hand = hand
             case ev.UpcardDealt(_, hand) | ev.HoleRevealed(_, hand) | ev.DealerDrew(_, hand):

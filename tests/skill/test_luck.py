@@ -55,6 +55,7 @@ class EveryOrder(Shoe):
             super().refill(on_table)
 
     def end_round(self):
+        self.hole = None  # or a later refill would count a discarded hole card as on the table
         return False
 
     def _arrange(self, cards):
@@ -75,7 +76,7 @@ def good(decision, round, unseen):
 
 def at_random(decision, round, unseen):
     """Any move, by all that has been seen. Every random player is a mixture of such players."""
-    dice = Random(f"{unseen} {decision}")
+    dice = Random(f"{unseen} {decision.seat} {decision.index} {decision.hand} {decision.upcard}")
     move = dice.choice(decision.legal)
     limits = double_limits(round.rules, decision.hand, decision.chips)
     return move, dice.randint(*limits) if move is Move.DOUBLE else None
@@ -163,6 +164,12 @@ def test_betting_by_the_count_does_not_bias_it(rules, values):
     """In the second round, the counter has not seen a first hole card that stayed face down."""
     games = every_game(rules, values, good, by_the_count, rounds=2, discards=(10, 10, 10, 7))
     assert len({round.bets[0] for round in assert_unbiased(games)}) > 1
+
+
+def test_a_hole_card_discarded_face_down_does_not_bias_a_later_refill():
+    rules = Rules(decks=1, dealer_peeks=False, surrender="none", max_hands=1, reshuffle_below=0)
+    values = (1, 10, 1, 1, 10, 1, 1, 10, 1)
+    assert_unbiased(every_game(rules, values, good, by_the_count, 1, 2, (10, 10, 10, 7)))
 
 
 @pytest.mark.parametrize("peeks", [True, False])

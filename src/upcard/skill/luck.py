@@ -1,10 +1,10 @@
 """How much of a round's result the cards gave, in chips. ``docs/skill.md`` has the method.
 
-At each chance event, luck is the position's worth afterwards, less the mean of that worth over
-all that could have happened. Each such term has mean zero whatever the player does, so long as:
+At each chance event, luck is the position's expected value (ev) afterwards, less the mean of that
+ev over all that could have happened. Each such term has mean zero whatever the player does, if:
 
 - the chances are the true ones, given the shoe at the round's start and what has been shown since;
-- a row is chosen by what was known before the card came, never by the card or by what followed.
+- the row of evs is chosen by what was known before the card came, never by what followed.
 """
 
 from collections.abc import Sequence
@@ -50,46 +50,45 @@ def luck(round: Round) -> dict[int, float]:
 
 def luck_of_hands(round: Round) -> dict[int, float]:
     """The part of ``luck`` that was paid out in this round."""
-    return _Reckoning(round).run()
+    return _RoundLuck(round).run()
 
 
 def luck_of_shoe(round: Round) -> float:
     """What the cards that this round used up are worth to the shoe's later rounds, in bets.
 
-    A round of small cards leaves a rich shoe, which is luck too. The mean of the cards left is as
-    likely to rise as to fall with each one dealt, so this has mean zero wherever the round stops.
+    A round of small cards leaves a shoe rich in tens, which is luck too. On average a dealt card
+    does not change the mean of those left, so this has mean zero wherever the round stops.
     """
     counts, dealt = round.record.left, round.record.cards
     left = sum(counts)
     rounds_ahead = (left - round.rules.reshuffle_below) / (_CARDS_A_HAND * (len(round.bets) + 1))
     if rounds_ahead <= 0.5:
         return 0
-    gone = [
-        RICHNESS[card.value - 1] for card in dealt[: left - 1]
-    ]  # one card must stay, for a mean
+    # At least one card must be left to take a mean over.
+    gone = [RICHNESS[card.value - 1] for card in dealt[: left - 1]]
     total: float = sum(map(mul, counts, RICHNESS))
     return (rounds_ahead - 0.5) * ((total - sum(gone)) / (left - len(gone)) - total / left)
 
 
-class _Reckoning:
+class _RoundLuck:
     """Walks through one round's events, holding the cards that could still come.
 
     The hole card stays among those cards until it is turned. That is the same game, since nobody
-    has acted on it, and it lets its luck be reckoned against the hands as they ended.
+    has acted on it, and it lets its luck be measured against the hands as they ended.
     """
 
-    __slots__ = ("counts", "insured", "left", "luck", "round", "ruled_out", "worth")
+    __slots__ = ("counts", "insured", "left", "luck", "positions", "round", "ruled_out")
 
     def __init__(self, round: Round) -> None:
         self.round = round
-        self.worth = positions(round.rules)
+        self.positions = positions(round.rules)
         self.luck = dict.fromkeys(round.bets, 0.0)
         self.insured: dict[int, int] = {}
         self.ruled_out = 0  # the value that a peek has shown the hole card not to be
         self._load(round.record.left)
 
     def run(self) -> dict[int, float]:
-        worth, luck = self.worth, self.luck
+        rows, luck = self.positions, self.luck
         opening: dict[int, Hand] = {}
         dealer = last = _NO_HAND  # ``last`` is the hand of the last move, as it was then
         upcard = hands = 0
@@ -98,12 +97,12 @@ class _Reckoning:
             if type(event) is CardDealt:
                 hand, seat, value = event.hand, event.seat, event.card.value
                 if len(hand.cards) > 2:
-                    row = worth.double(last, upcard) if doubled else worth.hit(last, upcard)
+                    row = rows.double(last, upcard) if doubled else rows.hit(last, upcard)
                 elif hand.from_split:
-                    row = worth.hit(Hand.of(hand.cards[:1], from_split=True), upcard, hands)
+                    row = rows.hit(Hand.of(hand.cards[:1], from_split=True), upcard, hands)
                 else:
                     opening[seat] = hand
-                    row = worth.deal(hand.stake, hand.cards[0].value if upcard else 0, upcard)
+                    row = rows.deal(hand.stake, hand.cards[0].value if upcard else 0, upcard)
                 luck[seat] += hand.stake * self._surprise(row, value)
             elif type(event) is DealerDrew or type(event) is HoleRevealed:
                 value, hole = event.card.value, face_down
@@ -115,7 +114,7 @@ class _Reckoning:
                 dealer = event.hand
                 upcard = value = event.card.value
                 for seat, hand in opening.items():
-                    row = worth.deal(hand.stake, hand.cards[0].value, 0)
+                    row = rows.deal(hand.stake, hand.cards[0].value, 0)
                     luck[seat] += hand.stake * self._surprise(row, value)
             else:
                 if type(event) is Moved:
@@ -149,11 +148,11 @@ class _Reckoning:
         self.ruled_out = 0
 
     def _peeked(self, opening: dict[int, Hand], blackjack: bool) -> None:
-        worth, upcard = self.worth, self.round.upcard
+        rows, upcard = self.positions, self.round.upcard
         self.ruled_out = wanted = peeks_for(self.round.rules, upcard)
         surprise = blackjack - self.counts[wanted - 1] / self.left
         for seat, hand in opening.items():
-            swing = hand.stake * worth.peek(hand, upcard.value)
+            swing = hand.stake * rows.peek(hand, upcard.value)
             swing += self.insured.pop(seat, 0) * (INSURANCE_PAYS + 1)
             self.luck[seat] += surprise * swing
 
@@ -162,7 +161,7 @@ class _Reckoning:
         for seat, hands in self.round.hands.items():
             for hand in hands:
                 if hand.total <= 21 and not hand.surrendered:
-                    row = self.worth.dealer(hand, dealer)
+                    row = self.positions.dealer(hand, dealer)
                     self.luck[seat] += hand.stake * self._surprise(row, value, hole)
         if hole:
             for seat, cost in self.insured.items():

@@ -1,8 +1,8 @@
-"""What each position is worth, per chip staked, under the best play against an endless shoe.
+"""Each position's expected value (ev) per chip staked, under the best play from an infinite deck.
 
 These values steer ``luck``, which stays unbiased whatever they are: better ones only take out
 more variance. So they trade the solver's exactness for being ready in a moment, with no Numba.
-Each table is made of rows. A row gives the position's worth after each card that may come next.
+Each table is made of rows. A row gives the position's ev after each card that may come next.
 """
 
 from collections.abc import Callable, Sequence
@@ -66,7 +66,7 @@ class Positions:
         # The odd part of a chip stays with the house.
         kept = self._pays(Outcome.BLACKJACK) - winnings(self.rules, Outcome.BLACKJACK, bet) / bet
         chances = self._paid_blackjack[first][upcard]
-        return [worth - kept * chance for worth, chance in zip(row, chances, strict=True)]
+        return [ev - kept * chance for ev, chance in zip(row, chances, strict=True)]
 
     def peek(self, hand: Hand, upcard: int) -> float:
         """What an opening hand gains, or rather loses, if the peek finds a blackjack."""
@@ -145,16 +145,16 @@ class Positions:
         wins, per = odds(self.rules, outcome)
         return wins / per
 
-    def _fill(self, key: tuple[object, ...], hand: Hand, worth: Callable[[Hand], float]) -> Row:
-        row = self._rows[key] = tuple([worth(hand.plus(card)) for card in _CARDS])
+    def _fill(self, key: tuple[object, ...], hand: Hand, ev: Callable[[Hand], float]) -> Row:
+        row = self._rows[key] = tuple([ev(hand.plus(card)) for card in _CARDS])
         return row
 
 
-def _opening(alone: list[Hand], worth: Callable[[Hand, Hand], float]) -> list[list[Row]]:
+def _opening(alone: list[Hand], ev: Callable[[Hand, Hand], float]) -> list[list[Row]]:
     """The rows of the deal, by the seat's first card and then the upcard; 0 is not yet dealt."""
     by_first: list[list[Row]] = []
     for first in alone:
-        seconds = [[worth(first.plus(card), dealer) for card in _CARDS] for dealer in alone]
+        seconds = [[ev(first.plus(card), dealer) for card in _CARDS] for dealer in alone]
         by_first.append([list(map(_mean, seconds)), *seconds])
     return [[[_mean(rows[0]) for rows in by_first]], *by_first]
 

@@ -114,16 +114,20 @@ class Score(Struct):
     ) -> None:
         """Count a seat's settled round. Pass what ``luck`` gave, if that is already worked out.
 
-        This takes out more than ``add`` can, since it gets to know the player. It starts afresh
-        at each ``table``, so that tables score the same one after another as they do in parallel.
+        This removes more luck than ``add`` can, since it keeps a ``DealBaseline`` for the player.
+        That starts afresh at each ``table``, so tables may be scored in turn or in parallel.
         """
         if self.habits is None or table != self.table:
             self.table, self.habits = table, DealBaseline()
         net, bet = round.net[seat], round.bets[seat]
         ahead = bet * luck_of_shoe(round)
         luck = luck_of_hands(round)[seat] + ahead if luck is None else luck
-        luck += self.habits.reckon(round, seat, net - (luck - ahead))
+        luck += self.habits.luck_of_deal(round, seat, net - (luck - ahead))
         self.add(f"{table} {round.record.shoe}", net, luck, bet)
+
+    def for_storage(self) -> "Score":
+        """This score without its ``DealBaseline``, which is of no use at another table."""
+        return structs.replace(self, table="", habits=None)
 
     def merge(self, other: "Score") -> None:
         """Take in a score that was made on other shoes, whatever they were called."""

@@ -87,7 +87,8 @@ def _stream_json(rounds: Iterator["Replayed"], audit: "Audit") -> None:
     click.echo('{"rounds": [', nl=False)
     try:
         for written, replayed in enumerate(chain(first, rounds)):
-            click.echo(", " * bool(written) + json.dumps(round_as_json(replayed)), nl=False)
+            separator = ", " if written else ""
+            click.echo(separator + json.dumps(round_as_json(replayed)), nl=False)
     except UpcardError:
         audit.faults += 1
         raise

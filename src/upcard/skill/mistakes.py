@@ -1,6 +1,6 @@
 """A player's mistakes, ranked by what they cost in all: how often, times how much."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct, structs
 
@@ -12,9 +12,6 @@ from upcard.game.unseen import Unseen
 from upcard.skill.coach import Coach, situation_of
 from upcard.strategy.chart import Chart, Situation
 from upcard.support.text import counted, percent
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
 
 
 class Mistake(Struct, frozen=True):
@@ -104,22 +101,6 @@ class Mistakes:
             f"{counted(self.times, 'mistake')} in {decisions} ({right} right)"
             f" cost {self.cost:,.2f} chips."
         )
-
-    def table(self, n: int = 5, replayable: bool = True) -> "RenderableType":
-        """The costliest ``n`` for a terminal. With no history to replay, examples are cards."""
-        from rich import box
-        from rich.table import Table
-
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        for title in ("Situation", "Played", "Right"):
-            table.add_column(title)
-        for title in ("Times", "Chips lost"):
-            table.add_column(title, justify="right", no_wrap=True)
-        table.add_column("Example")
-        for m in self.costliest(n):
-            example = f"round {m.round}" if replayable else m.cards
-            table.add_row(m.label, m.did, m.right, f"{m.times:,}", f"{m.cost:,.2f}", example)
-        return table
 
     def _judge(self, round: Round, moved: Moved, where: int, unseen: Counts | None) -> None:
         decision, coach = moved.decision, Coach(round.rules, self.chart, exact=True)

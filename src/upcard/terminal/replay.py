@@ -99,7 +99,9 @@ def show_round(talk: Talk, replayed: Replayed) -> None:
         said = f"{outcome} {signed(net)}" if net else outcome
         return row("", f"{text:30} {talk.paint(said, fg=colour_of_net(net))}")
 
-    where = f"game {_short(record.game)}" + f", table {_short(record.table)}" * bool(record.table)
+    where = f"game {_short(record.game)}"
+    if record.table:
+        where += f", table {_short(record.table)}"
     lines = [talk.paint(f"Round {replayed.place:,}", bold=True) + f"  ({where})"]
     hole = " ??" if len(round.dealer.cards) == 1 else f" ({round.dealer.label})"
     lines.append(row("Dealer", record.dealer + hole))

@@ -26,7 +26,7 @@ from upcard.game.unseen import Unseen
 ROUNDS = 15
 NAMES = {seat: f"Seat {seat}" for seat in range(7)}
 
-any_table = given(random_rules(), st.integers(0, 2**32))
+any_table = given(random_rules(every_rule=True), st.integers(0, 2**32))
 
 
 def without_ids(events):
@@ -63,7 +63,7 @@ def test_chips_are_conserved(rules, seed):
                     moved = -insured.pop(seat)
                 case HandSettled(seat=seat, net=won):
                     moved = -event.hand.stake
-                    assert moved <= won <= -1.5 * moved
+                    assert moved <= won <= -2 * moved
                 case _:
                     continue
             staked[seat] += moved
@@ -94,6 +94,7 @@ def test_cards_are_conserved(rules, seed):
         assert gone <= Counter(DECK * rules.decks) or len(dealt) > 52 * rules.decks
         if False in shuffles:
             gone, hidden = Counter(), Counter()
+        assert table.unseen == unseen.counts
         assert table.cards_left == 52 * rules.decks - gone.total() >= 1
         seen = count_values((gone - hidden).elements())
         assert tuple(map(sum, zip(unseen.counts, seen, strict=True))) == full_shoe(rules.decks)
@@ -129,7 +130,7 @@ def test_a_replay_gives_the_same_events(rules, seed):
 
 
 @settings(max_examples=300)
-@given(random_rules(), st.integers(0, 2**32))
+@given(random_rules(every_rule=True), st.integers(0, 2**32))
 def test_the_hole_card_changes_nothing_public_before_its_reveal(rules, seed):
     cards = list(DECK * rules.decks)
     Random(seed).shuffle(cards)

@@ -48,7 +48,11 @@ def _decks(rules: Rules) -> str:
 def _blackjack(rules: Rules) -> str:
     if rules.blackjack_pays == "none":
         return "A two-card 21 is an ordinary 21."
-    peek = "" if rules.dealer_peeks else ", and the dealer does not peek for one"
+    peek = ""
+    if not rules.dealer_peeks:
+        peek = ", and the dealer does not peek for one"
+    elif rules.peek_under == "ace":
+        peek = ", and the dealer peeks for one only under an ace"
     return f"Blackjack pays {rules.blackjack_pays}{peek}."
 
 

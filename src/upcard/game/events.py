@@ -14,8 +14,9 @@ from upcard.game.hands import Hand
 from upcard.game.moves import Move
 from upcard.game.payouts import Outcome
 
-#: What a seat is asked: how to play a hand, or whether to take insurance.
-DecisionKind = Literal["play", "insurance"]
+#: What a seat is asked: how to play a hand, whether to take insurance, or whether to surrender
+#: before the dealer peeks.
+DecisionKind = Literal["play", "insurance", "surrender"]
 
 
 class Event(Struct, frozen=True, gc=False):

@@ -9,7 +9,7 @@ from upcard.game.rules import Rules
 
 
 class Move(StrEnum):
-    """An answer to a decision. The last two answer the offer of insurance."""
+    """An answer to a decision. ``decline`` turns down insurance or an early surrender."""
 
     HIT = "hit"
     STAND = "stand"
@@ -45,20 +45,21 @@ _BY_WORD = {word: move for move in Move for word in (move.value, move.key)} | {
     "yes": INSURE,
     "no": DECLINE,
 }
-_LOWEST_DOUBLE = {"9-11": 9, "10-11": 10}
+_LOWEST_DOUBLE = {"8-11": 8, "9-11": 9, "10-11": 10}
 
 
 def legal_moves(
-    rules: Rules, hand: Hand, hands: int = 1, chips: int | None = None
+    rules: Rules, hand: Hand, hands: int = 1, chips: int | None = None, upcard: Card | None = None
 ) -> tuple[Move, ...]:
     """The moves on offer for a hand of two or more cards; none if it is asked nothing more.
 
     ``hands`` is how many hands the seat holds, and ``chips`` what it has not yet staked
-    (``None`` for enough to cover anything).
+    (``None`` for enough to cover anything). The ``upcard`` matters only to early surrender, so
+    leave it out only where surrender is of no interest.
     """
-    if hand.total >= 21:
-        return ()
     cards = hand.cards
+    if hand.total >= 21 or len(cards) == rules.charlie:
+        return ()
     two_cards = len(cards) == 2
     covered = chips is None or chips >= hand.stake
     ace_first = cards[0].value == 1
@@ -85,9 +86,29 @@ def legal_moves(
         moves = (HIT, STAND, DOUBLE)
     if may_split:
         moves += (SPLIT,)
-    if two_cards and rules.surrender == "late" and not hand.from_split:
+    if two_cards and not hand.from_split and _surrenders_in_play(rules, upcard):
         moves += (SURRENDER,)
     return moves
+
+
+def offers_surrender_before_peek(rules: Rules, hand: Hand, upcard: Card) -> bool:
+    """Whether a hand as dealt is asked, before the dealer peeks, if it surrenders.
+
+    That is its only chance. Where there is no peek, surrender is one of the first legal moves.
+    """
+    return _surrenders_early(rules, upcard) and peeks_for(rules, upcard) > 0 and hand.total < 21
+
+
+def _surrenders_early(rules: Rules, upcard: Card) -> bool:
+    return rules.surrender == "early" or (
+        rules.surrender == "early-except-ace" and upcard.value != 1
+    )
+
+
+def _surrenders_in_play(rules: Rules, upcard: Card | None) -> bool:
+    if rules.surrender in ("none", "late") or upcard is None:
+        return rules.surrender != "none"
+    return _surrenders_early(rules, upcard) and not peeks_for(rules, upcard)
 
 
 def double_limits(rules: Rules, hand: Hand, chips: int) -> tuple[int, int]:
@@ -129,7 +150,11 @@ def offers_insurance(rules: Rules, upcard: Card) -> bool:
 
 def peeks_for(rules: Rules, upcard: Card) -> int:
     """The value that the dealer looks for under this upcard, or 0 if there is no peek."""
-    return 11 - upcard.value if rules.dealer_peeks and upcard.value in (1, 10) else 0
+    if not rules.dealer_peeks:
+        return 0
+    if upcard.value == 1:
+        return 10
+    return 1 if upcard.value == 10 and rules.peek_under == "ace-and-ten" else 0
 
 
 def dealer_draws(rules: Rules, dealer: Hand) -> bool:

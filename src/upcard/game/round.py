@@ -36,15 +36,23 @@ from upcard.game.moves import (
     INSURE,
     SPLIT,
     STAND,
+    SURRENDER,
     Move,
     dealer_draws,
     double_limits,
     insurance_cost,
     legal_moves,
     offers_insurance,
+    offers_surrender_before_peek,
     peeks_for,
 )
-from upcard.game.payouts import INSURANCE_PAYS, is_blackjack, outcome_of, winnings
+from upcard.game.payouts import (
+    INSURANCE_PAYS,
+    is_blackjack,
+    needs_hole_card,
+    settle,
+    waits_for_dealer,
+)
 from upcard.game.shoe import Shoe
 
 _EMPTY = Hand()
@@ -80,6 +88,7 @@ class Round:
         self._insured: dict[int, int] = {}
         self._to_play = list(bets)  # the seat whose turn it is comes first
         self._to_insure: list[int] = []
+        self._to_offer_surrender: list[int] = []
         self._deal()
 
     @property
@@ -124,10 +133,15 @@ class Round:
             self.hands[seat][index : index + 1] = first, second
             events.append(HandSplit(seat, index, (first, second)))
             self._play_on(index)
-        elif decision.insurance:
+        elif decision.kind == "insurance":
             if paid:
                 self._insured[seat] = paid
-            self._offer_insurance()
+            self._open_play()
+        elif decision.kind == "surrender":
+            if move is SURRENDER:
+                self.hands[seat][index] = replace(hand, surrendered=True)
+                self._to_play.remove(seat)
+            self._open_play()
         else:
             self.hands[seat][index] = replace(hand, surrendered=True)
             self._play_on(index + 1)
@@ -179,12 +193,22 @@ class Round:
         events.append(_HOLE_DEALT)
         if offers_insurance(self.rules, upcard):
             self._to_insure = [s for s, bet in bets.items() if 0 < insurance_cost(bet) <= chips[s]]
-        self._offer_insurance()
+        if peeks_for(self.rules, upcard):
+            self._to_offer_surrender = [
+                seat
+                for seat, (hand,) in self.hands.items()
+                if offers_surrender_before_peek(self.rules, hand, upcard)
+            ]
+        self._open_play()
 
-    def _offer_insurance(self) -> None:
-        """Ask the next seat about insurance; when all have answered, peek and begin play."""
+    def _open_play(self) -> None:
+        """Ask the next question that comes before the peek. If none is left, peek and play."""
         if self._to_insure:
             self._ask("insurance", self._to_insure.pop(0), 0, (INSURE, DECLINE), DECLINE)
+            return
+        if self._to_offer_surrender:
+            seat = self._to_offer_surrender.pop(0)
+            self._ask("surrender", seat, 0, (SURRENDER, DECLINE), DECLINE)
             return
         if wanted := peeks_for(self.rules, self.upcard):
             blackjack = self._hole.value == wanted
@@ -203,7 +227,8 @@ class Round:
             while index < len(hands):
                 if len(hands[index].cards) == 1:  # a split hand waits for its turn to be dealt to
                     self._deal_to(seat, index)
-                if legal := legal_moves(self.rules, hands[index], len(hands), self._chips[seat]):
+                chips = self._chips[seat]
+                if legal := legal_moves(self.rules, hands[index], len(hands), chips, self.upcard):
                     self._ask("play", seat, index, legal, STAND)
                     return
                 index += 1
@@ -235,9 +260,9 @@ class Round:
         if self._insured:
             self._settle_insurance()
         for seat, hands in self.hands.items():
-            for index, hand in enumerate(hands):
-                outcome = outcome_of(rules, hand, self.dealer)
-                net = winnings(rules, outcome, hand.stake)
+            results = settle(rules, self.bets[seat], hands, self.dealer)
+            for index, (outcome, net) in enumerate(results):
+                hand = hands[index]
                 chips[seat] += hand.stake + net
                 self.net[seat] += net
                 events.append(HandSettled(seat, index, hand, outcome, net, chips[seat]))
@@ -247,11 +272,10 @@ class Round:
     def _play_dealer(self) -> None:
         rules = self.rules
         reveal, draw = bool(self._insured), False  # without a peek, insurance waits for the reveal
-        for hands in self.hands.values():
+        for seat, hands in self.hands.items():
+            reveal = reveal or needs_hole_card(rules, self.bets[seat], hands, self.upcard)
             for hand in hands:
-                if hand.total <= 21 and not hand.surrendered:
-                    reveal = True
-                    draw = draw or not is_blackjack(rules, hand)
+                draw = draw or waits_for_dealer(rules, hand)
         if not reveal:
             return
         card = self._hole

@@ -43,8 +43,22 @@ class Rules(Struct, frozen=True, kw_only=True, cache_hash=True):
         ),
     ] = False
     dealer_peeks: Annotated[bool, About("A dealer blackjack ends a round at once")] = True
-    blackjack_pays: Annotated[Literal["3:2", "6:5", "1:1", "none"], About("Blackjack pays")] = "3:2"
-    double_on: Annotated[Literal["any", "9-11", "10-11"], About("Hard totals to double")] = "any"
+    peek_under: Annotated[
+        Literal["ace-and-ten", "ace"], About("Upcards that the dealer peeks under")
+    ] = "ace-and-ten"
+    blackjack_pays: Annotated[
+        Literal["3:2", "6:5", "7:5", "2:1", "1:1", "none"], About("Blackjack pays")
+    ] = "3:2"
+    dealer_blackjack_takes: Annotated[
+        Literal["all", "opening-bet"],
+        About(
+            "Lost to a blackjack found after play",
+            says={"opening-bet": "A dealer's blackjack takes only the opening bet."},
+        ),
+    ] = "all"
+    double_on: Annotated[
+        Literal["any", "8-11", "9-11", "10-11"], About("Hard totals that may double")
+    ] = "any"
     double_after_split: Annotated[bool, About("A split hand may double")] = True
     double_any_cards: Annotated[bool, About("Three or more cards may double")] = False
     double_for_less: Annotated[bool, About("The player names the added stake")] = False
@@ -53,11 +67,29 @@ class Rules(Struct, frozen=True, kw_only=True, cache_hash=True):
     resplit_aces: Annotated[bool, About("Split aces may be split again")] = False
     hit_split_aces: Annotated[bool, About("Split aces may draw more cards")] = False
     surrender: Annotated[
-        Literal["none", "late"], About("Giving up half the bet", says={"late": "Late surrender."})
+        Literal["none", "late", "early", "early-except-ace"],
+        About(
+            "Giving up half the bet",
+            says={
+                "late": "Late surrender.",
+                "early": "Early surrender.",
+                "early-except-ace": "Early surrender, but not against an ace.",
+            },
+        ),
     ] = "late"
     insurance: Annotated[
         bool, About("Offered under an ace", says={True: "Insurance pays 2:1."})
     ] = True
+    charlie: Annotated[
+        Literal[None, 5, 6, 7],
+        About(
+            "So many cards without a bust win",
+            says={cards: f"{cards} cards without a bust win." for cards in (5, 6, 7)},
+        ),
+    ] = None
+    push_22: Annotated[
+        bool, About("A dealer's 22 is a push", says={True: "A dealer's 22 pushes."})
+    ] = False
     seats: Annotated[int, About("Seats at the table", within=range(1, 8), affects_play=False)] = 7
     chips: Annotated[
         int,
@@ -141,12 +173,12 @@ def _read_value(key: str, text: str) -> object:
         return _SWITCHES.get(word, text)
     if rule.takes_none and word in ("none", "null", ""):
         return None
-    if rule.choices:
+    if word in rule.choices:
         return word
     try:
         return int(word)
     except ValueError:
-        return text  # refused, by name, when the rules are built
+        return word if rule.choices else text  # refused, by name, when the rules are built
 
 
 def _check_key(key: str) -> None:
@@ -166,6 +198,11 @@ def _check_combination(rules: Rules) -> None:
     if rules.surrender == "late" and not rules.dealer_peeks:
         cause = "blackjack_pays=none" if rules.blackjack_pays == "none" else "dealer_peeks=false"
         faults.append(f"surrender=late needs a peek, and {cause} has none: set surrender=none.")
+    elif rules.surrender == "late" and rules.peek_under == "ace":
+        faults.append(
+            "surrender=late needs a peek under tens too, and peek_under=ace has none:"
+            " set surrender=none or surrender=early-except-ace."
+        )
     if not rules.split_aces:
         faults += [
             f"{key}=true needs aces to be split: set split_aces=true, or {key}=false."

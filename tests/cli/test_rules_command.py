@@ -38,7 +38,9 @@ def test_it_lists_the_presets_side_by_side():
 
 def test_it_explains_every_rule():
     assert all(map(help_for, KEYS))
-    assert "hit_soft_17         true      The dealer draws to soft 17" in typed("rules", SAMPLE)
+    assert "hit_soft_17            true         The dealer draws to soft 17" in typed(
+        "rules", SAMPLE
+    )
     assert house_rules(SAMPLE_RULES) == (
         "2 decks. The dealer hits soft 17. Blackjack pays 6:5, and the dealer does not peek for"
         " one. Double on two cards that make hard 10 to 11, also after a split. Split to 2 hands;"
@@ -69,7 +71,7 @@ def test_a_rules_file_of_version_1_still_opens_and_set_goes_on_top():
 
 
 @settings(max_examples=30)
-@given(random_rules())
+@given(random_rules(every_rule=True))
 def test_any_rules_survive_being_saved(tmp_path_factory, rules):
     path = tmp_path_factory.mktemp("rules") / "mine.toml"
     path.write_text(rules_as_toml(rules))

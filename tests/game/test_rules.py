@@ -3,7 +3,8 @@ import pickle
 import pytest
 
 from upcard import Rules, RulesError
-from upcard.game.rules import KEYS, PRESETS, read_settings
+from upcard.game.rules import KEYS, PRESETS
+from upcard.support.typed_rules import read_settings
 
 # fmt: off
 TABLE = {               # vegas     european  classic    casual    arena

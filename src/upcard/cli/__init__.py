@@ -3,14 +3,15 @@
 import io
 import os
 import sys
+import warnings
 from contextlib import suppress
 from importlib import import_module
-from typing import TextIO
+from typing import Any, TextIO
 
 import click
 
 from upcard import __version__
-from upcard.game.errors import UpcardError, quote, suggest
+from upcard.game.errors import Note, UpcardError, quote, suggest
 from upcard.support.files import reason
 from upcard.support.text import printable
 
@@ -80,6 +81,7 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # an old code page must not end a game
+    _show_notes_plainly()
     try:
         status = upcard.main(prog_name="upcard", standalone_mode=False)
         if sys.stdout:
@@ -102,6 +104,19 @@ def main() -> None:
     _drain(sys.stdout)
     _drain(sys.stderr)
     sys.exit(status)
+
+
+def _show_notes_plainly() -> None:
+    """Show each ``Note`` once, as a sentence, and not as Python shows a warning."""
+    usual_form = warnings.formatwarning
+
+    def form(message: Warning | str, category: type[Warning], *place: Any) -> str:
+        if category is Note:
+            return f"Note: {printable(str(message))}\n"
+        return usual_form(message, category, *place)
+
+    warnings.formatwarning = form  # type: ignore[assignment]
+    warnings.simplefilter("default", Note)
 
 
 def _fail(message: str) -> int:

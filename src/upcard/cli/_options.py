@@ -1,6 +1,5 @@
 """Options that several commands share, so that each means one thing everywhere."""
 
-import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -9,10 +8,11 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from upcard.game.errors import quote
-from upcard.game.rules import KEYS, PRESETS
+from upcard.game.description import game_line
+from upcard.game.errors import UpcardError, quote
+from upcard.game.rules import KEYS, PRESETS, Rules
 from upcard.support.rules_file import load_rules
-from upcard.support.text import ungrouped
+from upcard.support.text import read_whole_number
 
 Callback = Callable[..., Any]
 
@@ -23,27 +23,19 @@ class Whole(click.ParamType):  # type: ignore[type-arg, unused-ignore]
     """A whole number as people write it: ``5000``, ``5,000``, ``1e9``, ``20k`` or ``5M``."""
 
     name = "N"
-    _SCALES = (("k", "e3"), ("m", "e6"), ("b", "e9"))
 
     def __init__(self, low: int, high: int) -> None:
         self.low, self.high = low, high
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        number = value if isinstance(value, int) else self._read(value)
+        try:
+            number = value if isinstance(value, int) else read_whole_number(value)
+        except UpcardError as error:
+            self.fail(str(error), param, ctx)
         if number is None or not self.low <= number <= self.high:
             top = f"to {self.high:,}" if self.high <= 10**15 else "up"
             self.fail(f"{quote(value)} is not a whole number from {self.low:,} {top}.", param, ctx)
         return number
-
-    def _read(self, typed: str) -> int | None:
-        text = ungrouped(typed.strip().lower().replace("_", ""))
-        for suffix, exponent in self._SCALES:
-            text = text.replace(suffix, exponent)
-        if not (match := re.fullmatch(r"(\d{1,60})(?:\.(\d{1,20}))?(?:e\+?(\d\d?))?", text)):
-            return None
-        whole, fraction, power = match.groups("")
-        number, rest = divmod(int(whole + fraction) * 10 ** int(power or 0), 10 ** len(fraction))
-        return None if rest else int(number)
 
 
 SEED = Whole(0, 2**128)
@@ -63,7 +55,7 @@ set_option = click.option(
     multiple=True,
     metavar="KEY=VALUE",
     shell_complete=_complete_keys,
-    help="Change one rule, as in decks=2. May be repeated.",
+    help="Change one rule, as in decks=2, penetration=75% or H17. May be repeated.",
 )
 
 
@@ -76,9 +68,9 @@ def rules_options(default: str = "vegas") -> Callable[[Callback], Callback]:
             "source",
             default=default,
             show_default=True,
-            metavar="PRESET|FILE",
+            metavar="RULES",
             shell_complete=complete_presets,
-            help="A preset (see 'upcard rules') or a TOML file.",
+            help="A preset (see 'upcard rules'), a rules file, or a table: \"6D H17 DAS LS\".",
         )
         @set_option
         @wraps(command)
@@ -103,6 +95,11 @@ seed_option = click.option("--seed", type=SEED, help="The same seed deals the sa
 history_option = click.option(
     "--history", type=FILE, metavar="FILE", help="Add every round to this file."
 )
+
+
+def state_game(rules: Rules, as_json: bool = False) -> None:
+    """Begin an analysis by saying which game it is of. Beside JSON, that is on standard error."""
+    click.echo(f"Game: {game_line(rules)}.", err=as_json)
 
 
 def print_json(value: object) -> None:

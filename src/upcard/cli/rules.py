@@ -16,7 +16,7 @@ from upcard.terminal.talk import Talk
 @click.option(
     "--rules",
     "source",
-    metavar="PRESET|FILE",
+    metavar="RULES",
     shell_complete=complete_presets,
     help="The same as NAME.",
 )
@@ -28,12 +28,14 @@ def command(
 ) -> None:
     """List the presets, or print the rules of a preset or a file.
 
-    NAME is a preset or a TOML file. Without it, --set, --toml and --json start from vegas.
+    NAME is a preset, a rules file, or a table as players write it.
+    Without it, --set, --toml and --json start from vegas.
 
     \b
     Examples:
       upcard rules
       upcard rules european
+      upcard rules "8 decks, H17, no DAS, RSA, 6:5, 80%"
       upcard rules vegas --set decks=2 --toml > mine.toml
       upcard rules mine.toml --json
     """
@@ -50,16 +52,16 @@ def command(
         talk.say(house_rules(rules))
         talk.write()
         for key, value in rules.as_dict().items():
-            talk.write(f"{key:20}{as_typed(value):9} {talk.paint(help_for(key), dim=True)}")
+            talk.write(f"{key:23}{as_typed(value):12} {talk.paint(help_for(key), dim=True)}")
     else:
         _compare_presets(talk)
 
 
 def _compare_presets(talk: Talk) -> None:
-    talk.write(talk.paint(" " * 20 + "".join(f"{name:>10}" for name in PRESETS), bold=True))
+    talk.write(talk.paint(" " * 23 + "".join(f"{name:>11}" for name in PRESETS), bold=True))
     for key in KEYS:
         values = (as_typed(getattr(rules, key)) for rules in PRESETS.values())
-        talk.write(f"{key:20}" + "".join(f"{value:>10}" for value in values))
+        talk.write(f"{key:23}" + "".join(f"{value.replace('-and-', ','):>11}" for value in values))
     talk.write()
     talk.say("Choose a preset with --rules NAME, and change a rule with --set KEY=VALUE.")
     talk.say("'upcard rules NAME' says what each rule means.")

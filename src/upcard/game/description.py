@@ -1,7 +1,10 @@
 """A table's rules in words, as a card on the table would give them."""
 
 from upcard.game.cards import DECK
+from upcard.game.rule import as_typed
 from upcard.game.rules import RULES, Rules
+
+_ALWAYS_NAMED = ("hit_soft_17", "blackjack_pays", "double_after_split", "surrender")
 
 
 def help_for(key: str) -> str:
@@ -14,10 +17,48 @@ def help_for(key: str) -> str:
     return rule.about.meaning
 
 
+def game_line(rules: Rules) -> str:
+    """The game in a line, as players write it: ``6 decks, 75% dealt, S17, DAS, LS, 3:2``.
+
+    Other rules of play are named only where they differ from vegas. ``--rules`` reads it back.
+    """
+    dealt = share_dealt(rules)
+    parts = [
+        _decks(rules).rstrip("."),
+        f"{round(100 * dealt, 1):g}% dealt" if dealt else "shuffled every round",
+    ]
+    for key, rule in RULES.items():
+        value = getattr(rules, key)
+        if key in _ALWAYS_NAMED or (
+            key != "decks" and rule.about.affects_play and value != rule.default
+        ):
+            parts.append(rule.about.short.get(value, f"{key}={as_typed(value)}"))
+    return ", ".join(parts)
+
+
+def share_dealt(rules: Rules) -> float:
+    """The penetration: how much of the shoe lies in front of the cut card."""
+    return max(1 - rules.reshuffle_below / (len(DECK) * rules.decks), 0)
+
+
+def idle_rules(rules: Rules) -> list[str]:
+    """A sentence for each rule that is set, but that the other rules leave nothing to do."""
+    sentences = []
+    if rules.peek_under == "ace" and not rules.dealer_peeks:
+        sentences.append("peek_under=ace changes nothing, since dealer_peeks=false.")
+    always_peeks = rules.dealer_peeks and rules.peek_under == "ace-and-ten"
+    if rules.dealer_blackjack_takes != "all" and always_peeks:
+        sentences.append(
+            "dealer_blackjack_takes changes nothing, since the dealer's peek finds every"
+            " blackjack before play. Add dealer_peeks=false for a table without the peek."
+        )
+    return sentences
+
+
 def house_rules(rules: Rules) -> str:
     """Everything that a player needs to know before betting, in one short paragraph."""
     sentences = [rules_of_play(rules)]
-    if rules.reshuffle_below >= len(DECK) * rules.decks:
+    if not share_dealt(rules):
         sentences.append("The cards are shuffled after every round.")
     return " ".join([*sentences, f"Bets are {bet_range(rules)}."])
 

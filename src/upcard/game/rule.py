@@ -20,6 +20,7 @@ class About(Struct, frozen=True, eq=False):
     within: range | None = None  #: the limits of a rule that is a number
     usual: tuple[Any, ...] = ()  #: values worth trying, where there are too many to try them all
     says: Mapping[Any, str] = {}  #: the sentence that a value adds to the table's description
+    short: Mapping[Any, str] = {}  #: players' own word for a value, such as H17
     affects_play: bool = True  #: it can change what a round from a given shoe is worth
 
 

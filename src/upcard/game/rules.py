@@ -14,7 +14,6 @@ MOST_CHIPS = 10**12  # far below 2**53, so that chips stay exact in JavaScript a
 
 _CHIPS = range(1, MOST_CHIPS + 1)
 _MOST_FORCED_CHANGES = 3
-_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 class Rules(Struct, frozen=True, kw_only=True, cache_hash=True):
@@ -40,32 +39,54 @@ class Rules(Struct, frozen=True, kw_only=True, cache_hash=True):
         About(
             "The dealer draws to soft 17",
             says={False: "The dealer stands on soft 17.", True: "The dealer hits soft 17."},
+            short={False: "S17", True: "H17"},
         ),
     ] = False
-    dealer_peeks: Annotated[bool, About("A dealer blackjack ends a round at once")] = True
+    dealer_peeks: Annotated[
+        bool, About("A dealer blackjack ends a round at once", short={False: "no peek"})
+    ] = True
     peek_under: Annotated[
         Literal["ace-and-ten", "ace"], About("Upcards that the dealer peeks under")
     ] = "ace-and-ten"
     blackjack_pays: Annotated[
-        Literal["3:2", "6:5", "7:5", "2:1", "1:1", "none"], About("Blackjack pays")
+        Literal["3:2", "6:5", "7:5", "2:1", "1:1", "none"],
+        About("Blackjack pays", short={odds: odds for odds in ("3:2", "6:5", "7:5", "2:1", "1:1")}),
     ] = "3:2"
     dealer_blackjack_takes: Annotated[
         Literal["all", "opening-bet"],
         About(
             "Lost to a blackjack found after play",
             says={"opening-bet": "A dealer's blackjack takes only the opening bet."},
+            short={"opening-bet": "OBO"},
         ),
     ] = "all"
     double_on: Annotated[
-        Literal["any", "8-11", "9-11", "10-11"], About("Hard totals that may double")
+        Literal["any", "8-11", "9-11", "10-11"],
+        About(
+            "Hard totals that may double",
+            short={f"{low}-11": f"double {low}-11" for low in (8, 9, 10)},
+        ),
     ] = "any"
-    double_after_split: Annotated[bool, About("A split hand may double")] = True
+    double_after_split: Annotated[
+        bool, About("A split hand may double", short={True: "DAS", False: "no DAS"})
+    ] = True
     double_any_cards: Annotated[bool, About("Three or more cards may double")] = False
     double_for_less: Annotated[bool, About("The player names the added stake")] = False
-    max_hands: Annotated[int, About("Hands after splitting", within=range(1, 5))] = 4
+    max_hands: Annotated[
+        int,
+        About(
+            "Hands after splitting",
+            within=range(1, 5),
+            short={1: "no splits", 2: "split to 2", 3: "split to 3"},
+        ),
+    ] = 4
     split_aces: Annotated[bool, About("Aces may be split")] = True
-    resplit_aces: Annotated[bool, About("Split aces may be split again")] = False
-    hit_split_aces: Annotated[bool, About("Split aces may draw more cards")] = False
+    resplit_aces: Annotated[bool, About("Split aces may be split again", short={True: "RSA"})] = (
+        False
+    )
+    hit_split_aces: Annotated[
+        bool, About("Split aces may draw more cards", short={True: "HSA"})
+    ] = False
     surrender: Annotated[
         Literal["none", "late", "early", "early-except-ace"],
         About(
@@ -75,20 +96,32 @@ class Rules(Struct, frozen=True, kw_only=True, cache_hash=True):
                 "early": "Early surrender.",
                 "early-except-ace": "Early surrender, but not against an ace.",
             },
+            short={"none": "no surrender", "late": "LS", "early": "ES", "early-except-ace": "ES10"},
         ),
     ] = "late"
     insurance: Annotated[
-        bool, About("Offered under an ace", says={True: "Insurance pays 2:1."})
+        bool,
+        About(
+            "Offered under an ace",
+            says={True: "Insurance pays 2:1."},
+            short={False: "no insurance"},
+        ),
     ] = True
     charlie: Annotated[
         Literal[None, 5, 6, 7],
         About(
             "So many cards without a bust win",
             says={cards: f"{cards} cards without a bust win." for cards in (5, 6, 7)},
+            short={cards: f"{cards}-card Charlie" for cards in (5, 6, 7)},
         ),
     ] = None
     push_22: Annotated[
-        bool, About("A dealer's 22 is a push", says={True: "A dealer's 22 pushes."})
+        bool,
+        About(
+            "A dealer's 22 is a push",
+            says={True: "A dealer's 22 pushes."},
+            short={True: "22 pushes"},
+        ),
     ] = False
     seats: Annotated[int, About("Seats at the table", within=range(1, 8), affects_play=False)] = 7
     chips: Annotated[
@@ -154,31 +187,6 @@ def fitted(rules: Rules, changes: Mapping[str, Any]) -> tuple[dict[str, Any], Ru
             with suppress(RulesError):
                 return settings, rules.replace(**settings)
     return dict(changes), rules.replace(**changes)  # which raises, and says what is wrong
-
-
-def read_settings(settings: Mapping[str, object]) -> dict[str, Any]:
-    """Turn keys and values as people type them (``Hit-Soft-17``, ``"Yes"``) into exact ones."""
-    changes: dict[str, Any] = {}
-    for typed, value in settings.items():
-        key = typed.strip().lower().replace("-", "_").replace(" ", "_")
-        _check_key(key)
-        changes[key] = _read_value(key, value) if isinstance(value, str) else value
-    return changes
-
-
-def _read_value(key: str, text: str) -> object:
-    word = text.strip().strip("\"'").lower()
-    rule = RULES[key]
-    if rule.is_switch:
-        return _SWITCHES.get(word, text)
-    if rule.takes_none and word in ("none", "null", ""):
-        return None
-    if word in rule.choices:
-        return word
-    try:
-        return int(word)
-    except ValueError:
-        return word if rule.choices else text  # refused, by name, when the rules are built
 
 
 def _check_key(key: str) -> None:

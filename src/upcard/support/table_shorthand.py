@@ -1,0 +1,85 @@
+"""A whole table as players write it: ``6D H17 DAS LS 75%``, or ``8 decks, no DAS, 6:5``."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from upcard.game.errors import RulesError, quote
+from upcard.game.rules import PRESETS
+from upcard.support.typed_rules import read_settings
+
+LONGEST = 500  # characters
+
+# A phrase, and the setting that it stands for. In a setting, \1 is the phrase's own number.
+# The first that fits is taken, so a phrase comes before any shorter one that it starts with.
+_PHRASES = (
+    (r"([\w-]+)=(\S+)", r"\1=\2"),
+    (f"({'|'.join(PRESETS)})", r"preset=\1"),
+    (r"(\d+) ?-?(?:d|dk|decks?)(?: shoe)?", r"decks=\1"),
+    (r"sd|single[ -]deck", "decks=1"),
+    (r"dd|double[ -]deck", "decks=2"),
+    (r"h-?17|(?:dealer )?hits? (?:on )?(?:soft )?17", "hit_soft_17=true"),
+    (r"s-?17|(?:dealer )?stands? (?:on )?(?:soft |all )?17s?", "hit_soft_17=false"),
+    (r"das|double after split(?:ting)?", "double_after_split=true"),
+    (r"(?:n|no[ -]?)das|no double after split(?:ting)?", "double_after_split=false"),
+    (r"da2|doa|double (?:on )?any(?: two| 2)?(?: cards)?", "double_on=any"),
+    (r"(?:d|double (?:on )?)(8|9|10)(?: ?(?:-|to) ?11)?(?: only)?", r"double_on=\1-11"),
+    (r"rsa|re-?split aces", "resplit_aces=true"),
+    (r"(?:n|no[ -]?)rsa|no re-?split aces", "resplit_aces=false"),
+    (r"hsa|hit split aces", "hit_split_aces=true"),
+    (r"(?:n|no[ -]?)hsa|no hit split aces", "hit_split_aces=false"),
+    (r"(?:sp ?|split to )(\d)(?: hands)?", r"max_hands=\1"),
+    (r"no re-?split(?:s|ting)?", "max_hands=2"),
+    (r"no split(?:s|ting)?", "max_hands=1"),
+    (r"es-?10|early surrender (?:vs|against) (?:10|tens?)", "surrender=early-except-ace"),
+    (r"es|early surrender", "surrender=early"),
+    (r"ls|(?:late )?surrender", "surrender=late"),
+    (r"ns|nsr|nls|no[ -]?(?:ls|sur|surr|(?:late )?surrender)", "surrender=none"),
+    (r"enhc|nhc|no[ -](?:peek|hole[ -]card)", "dealer_peeks=false"),
+    (r"peeks? (?:under |on )?aces?(?: only)?", "peek_under=ace"),
+    (r"(?:dealer )?peeks?", "dealer_peeks=true"),
+    (r"obo|(?:opening|original) bets? only", "dealer_blackjack_takes=opening-bet"),
+    (r"(\d)[ -]?(?:cc|card charlie)", r"charlie=\1"),
+    (r"push[ -]?(?:on )?22|22 push(?:es)?", "push_22=true"),
+    (r"no insurance", "insurance=false"),
+    (r"insurance", "insurance=true"),
+    (r"csm|shuffled every round", "reshuffle_below=10000"),
+    (r"(?:pen(?:etration)? )?([\d.]+ ?%|[\d.]+/(?:6|8))(?: (?:dealt|pen|penetration))?", r"pen=\1"),
+    (r"(?:(?:bj|blackjack) (?:pays )?)?(\d ?(?::|/|to) ?\d)(?: bj| blackjack)?", r"bj=\1"),
+)
+
+
+def read_shorthand(text: str) -> dict[str, Any]:
+    """The changes that a table's description asks for, and its ``preset`` if it names one."""
+    if len(text) > LONGEST:
+        raise RulesError(f"A table's description may be {LONGEST} characters long at most.")
+    changes: dict[str, Any] = {}
+    said: dict[str, str] = {}
+    for phrase, name, typed in _settings(text):
+        for key, value in (
+            {name: typed} if name == "preset" else read_settings({name: typed})
+        ).items():
+            if changes.setdefault(key, value) != value:
+                raise RulesError(f"{quote(said[key])} and {quote(phrase)} cannot both be so.")
+            said[key] = phrase
+    if not changes:
+        raise RulesError(f"There are no rules in {quote(text)}.")
+    return changes
+
+
+def _settings(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each phrase, with the name and the value that it sets."""
+    # Commas, slashes and the like only separate, except inside a number: 9,10,11 or 6/5.
+    rest = " ".join(re.sub(r"[;|()]|[,/](?!\d+(?![\w:%-]))|(?<!\d)[,/]", " ", text.lower()).split())
+    while rest:
+        for phrase, setting in _PHRASES:
+            if match := re.match(rf"(?:{phrase})(?=[ ,/]|\.?$)", rest):
+                name, _, typed = match.expand(setting).partition("=")
+                yield match[0], name, typed
+                rest = rest[match.end() :].lstrip(" ,/.")
+                break
+        else:
+            raise RulesError(
+                f"{quote(rest.split()[0])} is not a rule that upcard knows by that name."
+                ' Write a table as in "6D H17 DAS LS 75%", and any other rule as KEY=VALUE.'
+            )

@@ -10,6 +10,7 @@ import textwrap
 import threading
 from contextlib import contextmanager
 
+import psutil
 import pytest
 from click.testing import CliRunner
 
@@ -96,6 +97,13 @@ def own_port():
         if sys.platform != "linux":  # only there may a server listen beside the holder
             holder.close()
         yield port
+
+
+def gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def needs(runner):

@@ -6,7 +6,7 @@ from tests.bots.samples import STANDS, write
 from upcard import Rules, Table, UpcardError
 from upcard.bots.answers import action_data, bet_data, insurance_data
 from upcard.bots.api import turn_of
-from upcard.bots.loader import built_in, find_bot, find_bots, legal_name, loaded
+from upcard.bots.loader import built_in, find_bot, legal_name, loaded
 from upcard.bots.speaker import bot_line
 from upcard.bots.tracebacks import Rationed
 from upcard.game.cards import full_shoe
@@ -39,18 +39,6 @@ def test_a_file_name_becomes_a_legal_name(text, name):
     assert read_name(legal_name(text)) == name
 
 
-def test_names_are_distinct_whatever_their_case_or_length(tmp_path):
-    long = write(tmp_path, "x" * 30 + ".py", STANDS)
-    bots = find_bots(["dealer", write(tmp_path, "Dealer.py", STANDS), "DEALER", long, long])
-    assert [bot.name for bot in bots] == [
-        "dealer",
-        "Dealer_2",
-        "dealer_3",
-        "x" * 24,
-        "x" * 22 + "_2",
-    ]
-
-
 @pytest.mark.parametrize(
     ("text", "said"),
     [
@@ -58,7 +46,7 @@ def test_names_are_distinct_whatever_their_case_or_length(tmp_path):
         ("gone.py", "Cannot read the bot gone.py"),
         ("broken.py", "broken.py, line 2"),
         ("empty.py", "no function play"),
-        ("notes.txt", "not a Python file"),
+        ("notes.rb", "not a Python file"),
         ("cmd:", "Give a command"),
         ("cmd:no-such-program x", "not a program on the PATH"),
         ("cmd:node 'x", "unclosed quote"),
@@ -68,7 +56,7 @@ def test_names_are_distinct_whatever_their_case_or_length(tmp_path):
 )
 def test_what_is_no_bot_is_refused_by_name(text, said, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name, code in {"broken.py": "x = 1\ndef play(:", "empty.py": "", "notes.txt": ""}.items():
+    for name, code in {"broken.py": "x = 1\ndef play(:", "empty.py": "", "notes.rb": ""}.items():
         write(tmp_path, name, code)
     with pytest.raises(UpcardError, match=said):
         find_bot(text)

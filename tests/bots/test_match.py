@@ -4,11 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import psutil
 import pytest
 
 from tests.arena.serving import until
-from tests.bots.samples import OF_2015, STANDS, changed, invoke, match, program, write
+from tests.bots.samples import OF_2015, STANDS, changed, gone, invoke, match, program, write
 from tests.support import UPCARD
 from upcard import UpcardError
 from upcard.bots.match import run
@@ -29,13 +28,6 @@ MOODY = """
 @pytest.fixture
 def small_chunks(monkeypatch):
     monkeypatch.setattr(run, "CHUNK_ROUNDS", 100)
-
-
-def gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_bots_are_ranked_by_skill_and_twins_tie():

@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from reprlib import repr as short_repr
 
 from upcard.game.errors import IllegalMove
-from upcard.game.moves import DECLINE, DOUBLE, INSURE, Move
+from upcard.game.moves import DECLINE, DOUBLE, INSURE, SURRENDER, Move
 from upcard.protocol.answers import WIRE_MOVES, Data
 
 _HUGE = 2**63
@@ -26,8 +26,17 @@ def action_data(answer: object) -> Data:
 
 
 def insurance_data(answer: object) -> Data:
-    if isinstance(answer, str) and (move := _move(answer)) in (INSURE, DECLINE):
-        return {"take": move is INSURE}
+    return _offer_data(answer, INSURE)
+
+
+def surrender_data(answer: object) -> Data:
+    return _offer_data(answer, SURRENDER)
+
+
+def _offer_data(answer: object, offer: Move) -> Data:
+    """An offer is answered with ``True`` or ``False``, or with one of its two moves."""
+    if isinstance(answer, str) and (move := _move(answer)) in (offer, DECLINE):
+        return {"take": move is offer}
     return {"take": _plain(answer)}
 
 

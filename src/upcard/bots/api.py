@@ -1,6 +1,7 @@
 """What a Python bot is given and what it answers, the same in a match and in the arena.
 
-A bot is a module with ``play(turn)``, and optionally ``bet(table)`` and ``insure(turn)``.
+A bot is a module with ``play(turn)``, and optionally ``bet(table)``, ``insure(turn)``,
+``surrender_early(turn)`` and ``prepare(rules)``.
 """
 
 from collections.abc import Callable
@@ -12,8 +13,9 @@ from msgspec import Struct
 from upcard.game.cards import Card, Counts
 from upcard.game.events import Decision
 from upcard.game.hands import Hand
-from upcard.game.moves import Move
+from upcard.game.moves import SURRENDER, Move, bet_limits
 from upcard.game.rules import Rules
+from upcard.strategy.chart import Chart
 
 
 class Betting(Struct, frozen=True, gc=False):
@@ -27,7 +29,7 @@ class Betting(Struct, frozen=True, gc=False):
 
 
 class Turn(Struct, frozen=True, gc=False):
-    """One decision: the argument of ``play`` and of ``insure``."""
+    """One decision: the argument of ``play``, ``insure`` and ``surrender_early``."""
 
     cards: tuple[Card, ...]
     total: int
@@ -41,6 +43,11 @@ class Turn(Struct, frozen=True, gc=False):
     chips: int
     unseen: Counts
     rules: Rules
+
+
+def betting_of(chips: int, unseen: Counts, rules: Rules) -> Betting:
+    low, high = bet_limits(rules, chips)
+    return Betting(low, high, chips, unseen, rules)
 
 
 def turn_of(decision: Decision, unseen: Counts, rules: Rules) -> Turn:
@@ -82,6 +89,8 @@ class Bot(Struct, frozen=True):
     bet: Callable[[Betting], Any] = _minimum
     insure: Callable[[Turn], Any] | None = None  #: without it, insurance is declined unasked
     prepare: Callable[[Rules], Any] | None = None  #: slow set-up, run before any clock starts
+    #: Asked before the peek, where the rules allow that. Without it, the offer is declined unasked.
+    surrender_early: Callable[[Turn], Any] | None = None
 
     @staticmethod
     def from_module(name: str, module: ModuleType) -> "Bot":
@@ -91,4 +100,14 @@ class Bot(Struct, frozen=True):
             getattr(module, "bet", None) or _minimum,
             getattr(module, "insure", None),
             getattr(module, "prepare", None),
+            getattr(module, "surrender_early", None),
         )
+
+
+def chart_bot(name: str, chart: Chart) -> Bot:
+    """A bot that plays this chart at the minimum bet, and never insures."""
+
+    def play(turn: Turn) -> Move:
+        return chart.move(hand_of(turn), turn.upcard, turn.legal)
+
+    return Bot(name, play, surrender_early=lambda turn: play(turn) is SURRENDER)

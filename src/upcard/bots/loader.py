@@ -1,4 +1,4 @@
-"""From what a user calls a bot (a built-in name, a file or ``cmd:COMMAND``) to the bot itself.
+"""From what a user calls a bot (a built-in, a file or ``cmd:COMMAND``) to the bot itself.
 
 ``find_bot`` runs none of the bot's code, and gives plain data that can go to another process.
 """
@@ -10,18 +10,18 @@ import re
 import shutil
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from itertools import count
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
-from upcard.bots.api import Bot
+from upcard.bots.api import Bot, chart_bot
 from upcard.game.errors import UpcardError, either, quote, suggest
 from upcard.protocol.answers import LONGEST_NAME
+from upcard.strategy.chart import Chart
 from upcard.support.files import read_text
 from upcard.support.processes import command_words
 
@@ -29,9 +29,16 @@ BUILT_IN = ("basic", "counter", "simple", "dealer", "random")
 
 #: A file of these kinds is short for ``cmd:`` with the program that runs it.
 RUNNERS = {".js": "node", ".mjs": "node", ".cjs": "node", ".java": "java"}
+CHART_ENDINGS = (".csv", ".tsv", ".txt")
 
 _MODULE = "upcard_bot"  # not the file's own name, which might be that of a library
-_FUNCTIONS = {"play": "turn", "bet": "table", "insure": "turn", "prepare": "rules"}
+_FUNCTIONS = {
+    "play": "turn",
+    "bet": "table",
+    "insure": "turn",
+    "surrender_early": "turn",
+    "prepare": "rules",
+}
 
 
 class BuiltIn(Struct, frozen=True):
@@ -45,6 +52,15 @@ class Script(Struct, frozen=True):
     name: str
     path: str
     code: str
+    folder: str | None = None  #: where it is run, if not in the current folder
+
+
+class ChartFile(Struct, frozen=True):
+    """A chart alone, which is played at the minimum bet and without insurance."""
+
+    name: str
+    path: str
+    chart: Chart
 
 
 class Command(Struct, frozen=True):
@@ -52,52 +68,61 @@ class Command(Struct, frozen=True):
 
     name: str
     words: tuple[str, ...]
-    folder: str  #: where the command was given
+    folder: str  #: where it is run
 
 
-Source = BuiltIn | Script | Command
+PythonSource = BuiltIn | Script | ChartFile
+Source = PythonSource | Command
 
 
 def find_bot(text: str) -> Source:
     """The bot that this argument names, or ``UpcardError``."""
     if text[:4].lower() == "cmd:":
-        return _command(_split(text[4:]))
-    if (word := text.strip().lower()) in BUILT_IN:
-        return BuiltIn(word, word)
-    path = Path(os.path.expanduser(text))  # noqa: PTH111 - Path's own raises for an unknown user
-    suffix, exists = path.suffix.lower(), os.path.isfile(path)  # noqa: PTH113 - never raises
-    if suffix == ".py":
-        return _script(path)
-    if exists and suffix in RUNNERS:
-        return _command([RUNNERS[suffix], str(path)])
-    if exists:
-        raise UpcardError(
-            f"{path} is not a Python file, whose name ends in .py."
-            f' To run it as a program, give its command, as in "cmd:{path.absolute()}".'
-        )
+        return command(_split(text[4:]))
+    if (path := path_of(text)) is None:
+        name = text.strip().lower()
+        return BuiltIn(name, name)
+    if os.path.isfile(path) or path.suffix.lower() == ".py":  # noqa: PTH113 - never raises
+        return bot_in_file(path)
+    if os.path.isdir(path):  # noqa: PTH112
+        raise UpcardError(f"{path} is a folder. Name the bot's file in it.")
     near = [*BUILT_IN, *(file.name for file in Path().glob("*.py"))]
     raise UpcardError(
-        f"There is no bot {quote(text, 120)}.{suggest(text, near)} A bot is a Python file,"
-        f" cmd:COMMAND, or a built-in: {either(BUILT_IN)}."
+        f"There is no bot {quote(text, 120)}.{suggest(text, near)} A bot is a Python, JavaScript"
+        f" or Java file, a chart, cmd:COMMAND, or a built-in: {either(BUILT_IN)}."
     )
 
 
-def find_bots(texts: Iterable[str]) -> list[Source]:
-    """Several bots, with a number after any name that is taken, as at the arena."""
-    found: dict[str, Source] = {}
-    for source in map(find_bot, texts):
-        name, numbers = source.name, count(2)
-        while name.lower() in found:
-            ending = f"_{next(numbers)}"
-            name = source.name[: LONGEST_NAME - len(ending)] + ending
-        found[name.lower()] = structs.replace(source, name=name)
-    return list(found.values())
+def path_of(text: str) -> Path | None:
+    """The path that an argument gives, unless it is a command or a built-in bot."""
+    if text[:4].lower() == "cmd:" or text.strip().lower() in BUILT_IN:
+        return None
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - Path's own raises for an unknown user
+
+
+def bot_in_file(path: Path) -> Source:
+    ending = path.suffix.lower()
+    if ending == ".py":
+        return _script(path)
+    if ending in RUNNERS:
+        return command([RUNNERS[ending], str(path)])
+    if ending in CHART_ENDINGS:
+        from upcard.strategy.spreadsheets import read_chart
+
+        return ChartFile(legal_name(path.stem), str(path.resolve()), read_chart(path))
+    raise UpcardError(
+        f"{path} is not a Python file (.py), JavaScript (.js), Java (.java) or a chart (.csv)."
+        f' To run it as a program, give its command, as in "cmd:{path.absolute()}".'
+    )
 
 
 def legal_name(text: str) -> str:
     """The nearest name that the arena takes: ``zoë's bot`` gives ``zoe_s_bot``."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return re.sub(r"[^A-Za-z0-9_]+", "_", plain).strip("_")[:LONGEST_NAME] or "bot"
+    return re.sub(r"[^A-Za-z0-9_]+", "_", without_accents(text)).strip("_")[:LONGEST_NAME] or "bot"
+
+
+def without_accents(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
 def built_in(name: str) -> Bot:
@@ -106,7 +131,7 @@ def built_in(name: str) -> Bot:
 
 
 @contextmanager
-def loaded(source: BuiltIn | Script) -> Iterator[Bot]:
+def loaded(source: PythonSource) -> Iterator[Bot]:
     """A fresh copy of a bot. Its file is run here, and may raise anything.
 
     It can import the files beside it. They are forgotten afterwards, so that the next bot gets
@@ -115,6 +140,9 @@ def loaded(source: BuiltIn | Script) -> Iterator[Bot]:
     if isinstance(source, BuiltIn):
         yield built_in(source.module)
         return
+    if isinstance(source, ChartFile):
+        yield chart_bot(source.name, source.chart)
+        return
     folder, known = Path(source.path).parent, set(sys.modules)
     module = sys.modules[_MODULE] = ModuleType(_MODULE)
     module.__file__ = source.path
@@ -122,6 +150,8 @@ def loaded(source: BuiltIn | Script) -> Iterator[Bot]:
     search, start = sys.path.copy(), Path.cwd()
     sys.path.append(str(folder))  # last, so that a random.py beside it hides nothing
     try:
+        if source.folder and Path(source.folder).is_dir():  # a cluster's worker may not have it
+            os.chdir(source.folder)
         exec(_compile(source), vars(module))
         if not callable(getattr(module, "play", None)):
             raise _no_play(source.path)
@@ -189,7 +219,8 @@ def _split(command: str) -> list[str]:
         raise UpcardError(f"The command {quote(command, 120)} has an unclosed quote.") from None
 
 
-def _command(words: list[str]) -> Command:
+def command(words: list[str]) -> Command:
+    """The program that these words would start in the current folder."""
     if not words:
         raise UpcardError('Give a command after cmd:, as in "cmd:node mybot.js".')
     if not shutil.which(words[0]):

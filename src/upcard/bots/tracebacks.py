@@ -11,7 +11,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from upcard.bots.loader import BuiltIn, Command, Script, Source
+from upcard.bots.loader import BuiltIn, ChartFile, Command, Script, Source
 from upcard.game.errors import UpcardError
 from upcard.support.text import counted, printable
 
@@ -20,7 +20,8 @@ Show = Callable[[str], None]
 _LONGEST = 300  # characters of one line
 _FRAMES = 6
 _BURST, _LINES_A_SECOND = 30, 4
-_TIMEOUTS_TO_START = {Command: 5, Script: 10, BuiltIn: 100}  # the last may compile the solver
+# A built-in bot may have to compile the solver.
+_TIMEOUTS_TO_START = {Command: 5, Script: 10, ChartFile: 10, BuiltIn: 100}
 
 
 class Stopped(Exception):

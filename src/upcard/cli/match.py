@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Event
 
 import click
@@ -21,11 +22,12 @@ from upcard.cli._options import (
     seed_option,
 )
 from upcard.cli._progress import progress_bar
-from upcard.game.errors import UpcardError
+from upcard.cli._server import Seconds
 from upcard.game.rules import Rules
+from upcard.support.text import printable
 
 _TOP = 3
-_MOST_BOTS = 200
+_BANK_SECONDS, _BANK_SECONDS_A_ROUND = 20, 0.002
 
 
 @click.command("match")
@@ -38,6 +40,11 @@ _MOST_BOTS = 200
     "--top", type=Whole(1, 10_000), help=f"Mistakes to list a bot.  [default: {_TOP}; all in JSON]"
 )
 @timeout_option
+@click.option(
+    "--time-bank",
+    type=Seconds(0.001, 1_000_000),
+    help="A bot's time for all its rounds.  [default: for a folder, 20 s and 2 ms a round]",
+)
 @threads_option
 @cluster_option
 @json_option
@@ -49,6 +56,7 @@ def command(
     history: Path | None,
     top: int | None,
     timeout: float,
+    time_bank: float | None,
     threads: int | None,
     cluster: str | None,
     as_json: bool,
@@ -66,21 +74,36 @@ def command(
       upcard match "cmd:node mybot.js" basic --rules vegas
       upcard match counter basic --set decks=2 --rounds 1M --seed 7
     """
-    from upcard.bots.loader import find_bots
+    from upcard.bots.match.entries import find_field
     from upcard.bots.match.run import Match
     from upcard.game.shuffles import short_seed
     from upcard.solver import chart
     from upcard.support.cluster import check_place
 
-    if len(bots) > _MOST_BOTS:
-        raise UpcardError(f"A match takes at most {_MOST_BOTS} bots, not {len(bots):,}.")
     check_place(threads, cluster)
-    sources = find_bots(bots)
+    scratch = TemporaryDirectory(prefix="upcard-", ignore_cleanup_errors=True)
+    field = find_field(bots, Path(click.get_current_context().with_resource(scratch)))
+    if field.skipped:
+        click.echo(
+            printable(f"These are not bots, and were skipped: {', '.join(field.skipped)}"), err=True
+        )
+    if field.handed_in:
+        click.echo(
+            "Entries run with your own rights: they can read and change your files.", err=True
+        )
+        time_bank = time_bank or _BANK_SECONDS + _BANK_SECONDS_A_ROUND * rounds
     seed = short_seed() if seed is None else seed
     match = Match(
-        sources, rules, chart(rules), rounds=rounds, seed=seed, timeout=timeout, history=history
+        field.entries,
+        rules,
+        chart(rules),
+        rounds=rounds,
+        seed=seed,
+        timeout=timeout,
+        time_bank=time_bank,
+        history=history,
     )
-    with _on_ctrl_c(match.stop), progress_bar(rounds * len(bots)) as advance:
+    with _on_ctrl_c(match.stop), progress_bar(rounds * len(match.sources)) as advance:
         match.play(threads, cluster, advance, _show_printing)
 
     from rich.console import Console

@@ -1,6 +1,7 @@
 """One bot's run of rounds at one table, from the first shuffle to its score."""
 
 from collections.abc import Callable
+from time import perf_counter
 
 import msgspec
 from msgspec import Struct, field
@@ -21,6 +22,7 @@ from upcard.protocol.messages import Refused, ToppedUp
 from upcard.skill.mistakes import Mistakes
 from upcard.skill.score import Score
 from upcard.strategy.chart import Chart
+from upcard.support.text import counted
 
 #: Changing this changes the cards that a seed deals.
 CHUNK_ROUNDS = 10_000
@@ -28,6 +30,13 @@ CHUNK_ROUNDS = 10_000
 _BATCH = 50  # rounds played and then scored together, which is a sixth quicker than one by one
 _HOUSE = "(house)"  # no bot can have this name
 _encode = msgspec.json.Encoder().encode
+
+
+class TimeBank(Struct, frozen=True):
+    """The time that a bot has for a whole match. Each chunk gets its share, by its rounds."""
+
+    seconds: float
+    rounds: int
 
 
 class Chunk(Struct, frozen=True):
@@ -39,6 +48,7 @@ class Chunk(Struct, frozen=True):
     seed: int
     timeout: float
     game: str | None  #: the bot's game in the history, if one is kept
+    bank: TimeBank | None = None
 
 
 class Heartbeat(Struct, frozen=True):
@@ -83,6 +93,7 @@ class ChunkPlay:
     def __init__(self, chunk: Chunk) -> None:
         self.chunk, self.asked, self.dealt = chunk, 0, 0
         self._tally = Tally.of(chunk)
+        self._seconds_used = 0.0  # by the bot
         self._unscored: list[tuple[Round, bool]] = []  # with whether the bot played it
         self.refuse = self._tally.refuse
         self._rules, self._name = chunk.rules, str(chunk.number)
@@ -100,8 +111,21 @@ class ChunkPlay:
             round = self._round(player, bet) if bet else self._sit_out(player)
             self._unscored.append((round, bool(bet)))
             self.dealt += 1
+            self._check_time()
             if self.dealt % _BATCH == 0:
                 self._score()
+
+    def charge(self, seconds: float) -> None:
+        """Count time that the bot has taken."""
+        self._seconds_used += seconds
+
+    def _check_time(self) -> None:
+        bank = self.chunk.bank
+        if bank and self._seconds_used > bank.seconds * self.chunk.rounds / bank.rounds:
+            raise Stopped(
+                f"It was too slow to play {counted(bank.rounds, 'round')} in its time allowance"
+                f" of {bank.seconds:g} s (see --time-bank)."
+            )
 
     def result(self, stopped: Stopped | None = None) -> Tally:
         """The tally of every settled round."""
@@ -126,7 +150,9 @@ class ChunkPlay:
     def _bet(self, player: Player) -> int:
         self.asked += 1
         chips = self._table.chips()
+        start = perf_counter()
         answer = player.bet(chips, self._table.unseen)
+        self.charge(perf_counter() - start)
         try:
             return read_bet(answer, self._rules, chips)
         except IllegalBet as error:
@@ -142,7 +168,9 @@ class ChunkPlay:
                 player.settle(round)
                 return round
             self.asked += 1
+            start = perf_counter()
             answer = player.decide(decision, self._table.unseen)
+            self.charge(perf_counter() - start)
             try:
                 events = round.act(decision.id, *read_move(answer, decision))
             except IllegalMove as error:

@@ -9,14 +9,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 
-from upcard.bots.answers import action_data, bet_data, insurance_data
-from upcard.bots.api import Betting, Bot, turn_of
+from upcard.bots.answers import action_data, bet_data, insurance_data, surrender_data
+from upcard.bots.api import Bot, betting_of, turn_of
 from upcard.bots.loader import Command, Source, loaded
 from upcard.bots.program import Program
 from upcard.bots.tracebacks import Show
 from upcard.game.cards import Counts
 from upcard.game.events import Decision, Event
-from upcard.game.moves import bet_limits
 from upcard.game.round import Round
 from upcard.game.rules import Rules
 from upcard.protocol.answers import ANSWERS, Data
@@ -35,14 +34,15 @@ class PythonPlayer:
         self._bot, self._rules = bot, rules
 
     def bet(self, chips: int, unseen: Counts) -> Data:
-        low, high = bet_limits(self._rules, chips)
-        return bet_data(self._bot.bet(Betting(low, high, chips, unseen, self._rules)))
+        return bet_data(self._bot.bet(betting_of(chips, unseen, self._rules)))
 
     def decide(self, decision: Decision, unseen: Counts) -> Data:
         bot, turn = self._bot, turn_of(decision, unseen, self._rules)
         if decision.kind == "play":
             return action_data(bot.play(turn))
-        return insurance_data(bot.insure(turn)) if bot.insure else _DECLINED
+        if decision.kind == "insurance":
+            return insurance_data(bot.insure(turn)) if bot.insure else _DECLINED
+        return surrender_data(bot.surrender_early(turn)) if bot.surrender_early else _DECLINED
 
     def see(self, events: Sequence[Event]) -> None: ...
 

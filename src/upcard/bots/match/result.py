@@ -20,7 +20,9 @@ _REFUSED = {
 
 def match_json(match: Match, top: int | None) -> dict[str, Any]:
     result = standings_json(match.standings)
+    origins = {entry.name: entry.origin for entry in match.entries}
     for bot in result["bots"]:
+        bot["source"] = origins[bot["name"]]
         tally = match.tallies[bot["name"]]
         bot["decisions"] = tally.mistakes.decisions
         bot["mistakes"] = [mistake.as_dict() for mistake in tally.mistakes.costliest(top)]

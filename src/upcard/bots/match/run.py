@@ -5,9 +5,11 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from threading import Event
 
-from upcard.bots.loader import Source
-from upcard.bots.match.chunk import CHUNK_ROUNDS, Chunk, Tally
+from upcard.bots.loader import BuiltIn
+from upcard.bots.match.chunk import CHUNK_ROUNDS, Chunk, Tally, TimeBank
+from upcard.bots.match.entries import Entry
 from upcard.bots.match.pool import MOST_PRINTED, Advance, play_here, play_on_cluster
+from upcard.bots.tracebacks import Stopped
 from upcard.game.record import RoundRecord
 from upcard.game.rules import Rules
 from upcard.game.shuffles import seed_hash
@@ -25,18 +27,24 @@ class Match:
 
     def __init__(
         self,
-        sources: Sequence[Source],
+        entries: Sequence[Entry],
         rules: Rules,
         chart: Chart,
         *,
         rounds: int,
         seed: int,
         timeout: float = 3,
+        time_bank: float | None = None,
         history: Path | None = None,
     ) -> None:
-        self.sources, self.rules, self.chart = sources, rules, chart
+        self.entries, self.rules, self.chart = entries, rules, chart
+        self.sources = [entry.source for entry in entries if entry.source]
+        self._bank = None if time_bank is None else TimeBank(time_bank, rounds)
         self.rounds, self.seed, self.timeout, self.history = rounds, seed, timeout, history
-        self.tallies = {source.name: Tally(source.name, Mistakes(chart)) for source in sources}
+        self.tallies = {entry.name: Tally(entry.name, Mistakes(chart)) for entry in entries}
+        for entry in entries:
+            if entry.problem:
+                self.tallies[entry.name].stopped = Stopped(entry.problem)
         self.stop = Event()
         self._writers: dict[str, HistoryWriter] = {}
         self._written = 0  # rounds in the history, which is where examples are counted from
@@ -70,7 +78,7 @@ class Match:
 
     def _open_history(self, path: Path, stack: ExitStack) -> None:
         """Record a game for each bot, since within one game no two tables may share a name."""
-        for name in self.tallies:
+        for name in (source.name for source in self.sources):
             writer = HistoryWriter(path, self.rules, "match", seed_hash(self.seed))
             self._writers[name] = stack.enter_context(writer)
         stack.callback(writer.show_seed, self.seed)
@@ -88,7 +96,15 @@ class Match:
                     continue
                 game = self._writers[source.name].game if self._writers else None
                 yield Chunk(
-                    source, number, rounds, self.rules, self.chart, self.seed, self.timeout, game
+                    source,
+                    number,
+                    rounds,
+                    self.rules,
+                    self.chart,
+                    self.seed,
+                    self.timeout,
+                    game,
+                    None if isinstance(source, BuiltIn) else self._bank,
                 )
 
     def _add(self, part: Tally) -> None:

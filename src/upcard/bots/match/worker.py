@@ -54,6 +54,7 @@ class _Worker:
         stream = printing(source, self._send)
         self._playing, stopped = playing, None
         self._send(Heartbeat(0, _time_limit(playing)))
+        start = time.perf_counter()
         try:
             with (
                 redirect_stdout(stream),
@@ -62,6 +63,7 @@ class _Worker:
                     source, chunk.rules, chunk.timeout, seed, self._send, playing.refuse
                 ) as player,
             ):
+                playing.charge(time.perf_counter() - start)
                 if not isinstance(source, Command):
                     self._send(Heartbeat(0, chunk.timeout))
                 playing.play(player, self._stopping.is_set)

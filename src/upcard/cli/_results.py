@@ -1,0 +1,67 @@
+"""Options that ``match`` and ``contest`` share: the deal, the heats, and what to publish."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from upcard.cli._options import FILE, Callback, complete_presets
+from upcard.game.errors import UpcardError, quote
+from upcard.game.rules import Rules
+from upcard.support.rules_file import load_rules
+
+MOST_HEATS = 10
+
+deal_option = click.option(
+    "--deal",
+    type=click.Choice(["duplicate", "separate"], case_sensitive=False),
+    default="duplicate",
+    show_default=True,
+    help="Deal every bot the very same rounds, or let each play through its shoes on its own.",
+)
+heats_option = click.option(
+    "--heats",
+    metavar="A,B,C",
+    shell_complete=complete_presets,
+    help="Play one heat for each preset or rules file, and rank the bots over all of them.",
+)
+
+
+def results_options(command: Callback) -> Any:
+    """Add ``--results`` and ``--feedback``."""
+    results = click.option(
+        "--results",
+        type=FILE,
+        multiple=True,
+        metavar="FILE",
+        help="Write the results as .json, .csv or .html. May be repeated.",
+    )
+    feedback = click.option(
+        "--feedback",
+        type=click.Path(file_okay=False, readable=False, path_type=Path),
+        metavar="FOLDER",
+        help="Write a page for each entrant, on what to mend first.",
+    )
+    return results(feedback(command))
+
+
+def read_heats(text: str, settings: Iterable[str] | None = None) -> dict[str, Rules]:
+    """Each heat's rules, by its name. ``settings`` change every heat; they default to ``--set``."""
+    context = click.get_current_context()
+    if context.get_parameter_source("source") is ParameterSource.COMMANDLINE:
+        raise UpcardError("--heats gives each heat its rules, so it cannot go with --rules.")
+    changes = list(context.params.get("settings", ()) if settings is None else settings)
+    sources = [source.strip() for source in text.split(",") if source.strip()]
+    if not 1 <= len(sources) <= MOST_HEATS:
+        raise UpcardError(
+            f"--heats takes up to {MOST_HEATS} presets or rules files with commas between them,"
+            f" as in arena,vegas,european, not {quote(text, 80)}."
+        )
+    heats: dict[str, Rules] = {}
+    for number, source in enumerate(sources, 1):
+        rules = load_rules(source, changes)
+        name = Path(source).stem if Path(source).is_file() else source
+        heats[f"{name} {number}" if name in heats else name] = rules
+    return heats

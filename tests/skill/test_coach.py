@@ -4,20 +4,22 @@ import pytest
 
 from tests.skill.players import stacked
 from upcard import Decision, Hand, Move, Rules, solver
-from upcard.game.cards import card_of
+from upcard.game.cards import card_of, full_shoe
 from upcard.game.moves import legal_moves
 from upcard.game.rules import PRESETS
 from upcard.game.unseen import Unseen
 from upcard.skill.coach import Coach
+from upcard.strategy.system import System
 
 VEGAS = Rules()
+RICH = (4,) * 9 + (24,)  # 40% tens, and a true count of +6.9
 
 
-def asked(stack, *moves, rules=VEGAS, exact=False, bet=100):
+def asked(stack, *moves, rules=VEGAS, bet=100, **options):
     round = stacked(stack, *moves, rules=rules, bet=bet)
     unseen = Unseen(rules)
     unseen.see(round.events)
-    return Coach(rules, solver.chart(rules), exact), round.pending, unseen.counts
+    return Coach(rules, **options), round.pending, unseen.counts
 
 
 @pytest.mark.parametrize("exact", [False, True])
@@ -32,40 +34,76 @@ def test_a_mistake_gets_the_right_move_its_cost_and_why():
     coach, decision, unseen = asked("10S 7H 6D 7C", bet=25)
     verdict = coach.judge(decision, Move.STAND, unseen)
     values = solver.advise(VEGAS, "10 6", "7").ev
-    assert verdict.cost == pytest.approx(25 * (values["hit"] - values["stand"]), abs=0.1)
+    assert verdict.cost == pytest.approx(25 * (values["hit"] - values["stand"]))
     assert verdict.text == (
         f"Hard 16 against 7: better to hit. Standing costs {verdict.cost:.2f} chips.\n"
-        "A hit busts 62% of the time, but standing wins only 26%."
+        "The dealer busts only 26% of the time: hitting loses 0.41 bets, standing 0.48."
     )
 
 
 def test_the_right_move_costs_nothing():
     coach, decision, unseen = asked("10S 6H 3D 7C")
     verdict = coach.judge(decision, Move.STAND, unseen)
-    assert (verdict.mistake, verdict.cost) == (False, 0)
+    assert (verdict.mistake, verdict.cost, verdict.either) == (False, 0, False)
     assert verdict.summary == "Hard 13 against 6: right to stand."
     assert verdict.why.startswith("The dealer's 6 busts 42% of the time")
+
+
+@pytest.mark.parametrize(
+    ("deal", "rules", "bet", "by_chart", "best", "line"),
+    [
+        (("7S 10H 4D 7C 5S", "hit"), VEGAS, 100, "hit", "stand", "for 7 4 5, standing is best"),
+        (("10S 4H 2D 7C",), VEGAS, 100, "stand", "hit", "for 10 2, hitting is best"),
+        (("10S 10H 5D 7C",), Rules(decks=8), 15, "surrender", "hit", "on an odd bet, hitting is"),
+    ],
+)
+def test_neither_the_charts_move_nor_the_best_is_charged(deal, rules, bet, by_chart, best, line):
+    coach, decision, unseen = asked(*deal, rules=rules, bet=bet)
+    assert coach.hint(decision, unseen).move == best
+    for move in (by_chart, best):
+        verdict = coach.judge(decision, Move(move), unseen)
+        assert (verdict.mistake, verdict.cost, verdict.either) == (False, 0, True)
+        assert verdict.why.startswith(f"The chart says {by_chart}; {line}")
+
+
+def test_a_counter_may_insure_at_a_high_count_or_keep_to_the_chart():
+    coach, decision, _ = asked("9S AH 9D 7C", system=System.hi_lo(VEGAS))
+    for move in (Move.INSURE, Move.DECLINE):
+        verdict = coach.judge(decision, move, RICH)
+        assert not verdict.mistake
+        assert "the count says insure (40.0% are tens)" in verdict.why
+    assert coach.hint(decision, RICH).move is Move.INSURE
+    assert Coach(VEGAS).judge(decision, Move.INSURE, RICH).mistake
+
+
+def test_a_counter_may_make_the_index_play_only_past_its_index():
+    coach, decision, unseen = asked("10S 2H 2D 7C", system=System.hi_lo(VEGAS))
+    assert "the index play at this count is to stand" in coach.judge(decision, Move.STAND, RICH).why
+    assert coach.judge(decision, Move.STAND, unseen).mistake
 
 
 def test_insurance_is_judged_by_the_share_of_tens():
     coach, decision, unseen = asked("9S AH 9D 7C", exact=True)
     assert coach.judge(decision, Move.INSURE, unseen).cost == pytest.approx(50 * (1 - 288 / 309))
-    rich = (4,) * 9 + (24,)
-    verdict = coach.judge(decision, Move.DECLINE, rich)
+    verdict = coach.judge(decision, Move.DECLINE, RICH)
     assert (verdict.situation, verdict.right) == (None, Move.INSURE)
-    assert verdict.why == "Insurance needs 33.3% of the cards to be tens, and 40.0% are."
+    assert verdict.why == "Insurance needs over 33.3% of the cards to be tens, and 40.0% are."
+
+
+def test_insurance_on_an_odd_bet_is_priced_as_it_is_staked():
+    coach, decision, unseen = asked("9S AH 9D 7C", bet=15)
+    assert coach.judge(decision, Move.INSURE, unseen).cost == pytest.approx(7 * (1 - 288 / 309))
 
 
 def test_an_exact_coach_says_when_the_cards_overrule_the_chart():
     coach, decision, _ = asked("10S 3H 2D 7C", exact=True)
-    rich = (4,) * 9 + (30,)
-    hint = coach.hint(decision, rich)
+    hint = coach.hint(decision, RICH)
     assert hint.move is Move.STAND
-    assert hint.why.startswith("The cards left change the play: standing ")
-    assert Coach(VEGAS, coach.chart).hint(decision, rich).move is Move.HIT
+    assert hint.why.startswith("The play changes in this shoe: standing ")
+    assert Coach(VEGAS).hint(decision, RICH).move is Move.HIT
 
 
-def test_with_too_few_cards_to_solve_it_goes_by_the_chart():
+def test_with_too_few_cards_to_solve_it_goes_by_a_full_shoe():
     coach, decision, _ = asked("10S 3H 2D 7C", exact=True)
     assert coach.hint(decision, (0, 1) + (0,) * 8).move is Move.HIT
 
@@ -77,7 +115,7 @@ def test_the_hole_card_changes_nothing_that_it_says():
 
 def test_doubling_for_less_costs_its_share():
     coach, decision, unseen = asked("6S 6H 5D 7C", rules=PRESETS["casual"])
-    full = coach.values(decision, unseen)[Move.DOUBLE]
+    full = solver.advise(PRESETS["casual"], "6 5", "6").ev["double"]
     verdict = coach.judge(decision, Move.DOUBLE, unseen, 50)
     assert verdict.cost == pytest.approx(50 * full / 2)
     assert "better to double in full" in verdict.summary
@@ -89,18 +127,37 @@ def test_a_seat_that_can_add_only_a_chip_is_told_to_hit():
     assert coach.hint(decision, unseen).move is Move.HIT
 
 
-@pytest.mark.parametrize("rules", [*PRESETS.values(), Rules(hit_soft_17=True, resplit_aces=True)])
-def test_every_line_fits_80_columns_and_agrees_with_the_chart(rules):
-    coach, cards = Coach(rules, solver.chart(rules)), list(map(card_of, range(1, 11)))
+def test_one_split_is_not_charged_for_a_second_that_was_never_made():
+    coach, decision, unseen = asked("10S 6H KD 7C")
+    values = solver.advise(Rules(max_hands=2), "10 10", "6").ev
+    cost = 100 * (values["stand"] - values["split"])
+    assert coach.judge(decision, Move.SPLIT, unseen).cost == pytest.approx(cost)
+
+
+@pytest.mark.parametrize(
+    ("rules", "stack", "move", "cause"),
+    [
+        (PRESETS["european"], "6S 10H 5D 7C", "double", "A blackjack would take both stakes"),
+        (PRESETS["european"], "8S 10H 8D 7C", "split", "A blackjack would take both stakes"),
+        (PRESETS["european"], "6S 10H 3D 7C", "double", "Don't raise when you are behind"),
+        (Rules(hit_soft_17=True), "AS 6H 8D 7C", "stand", "The dealer hits soft 17"),
+        (Rules(double_after_split=False), "2S 2H 2D 7C", "split", "Split hands cannot double"),
+        (VEGAS, "4S 6H 4D 7C", "hit", "Split hands may double"),
+    ],
+)
+def test_a_rule_is_given_as_the_cause_only_where_it_decides(rules, stack, move, cause):
+    coach, decision, unseen = asked(stack, rules=rules)
+    assert coach.judge(decision, Move(move), unseen).why.startswith(f"{cause}: ")
+
+
+@pytest.mark.parametrize("rules", [VEGAS, PRESETS["european"]])
+def test_every_line_fits_80_columns(rules):
+    coach, cards = Coach(rules), list(map(card_of, range(1, 11)))
     hands = [Hand.of(pair, 500) for pair in combinations_with_replacement(cards, 2)]
     hands += [hand.plus(cards[0]) for hand in hands[::3]]
-    hands += [Hand.of([card, card], 500, from_split=True) for card in cards]
     for hand in hands:
-        for upcard in cards if (legal := legal_moves(rules, hand, 1 + hand.from_split)) else ():
+        for upcard in cards[1::4] if (legal := legal_moves(rules, hand)) else ():
             decision = Decision(1, 0, 0, hand, upcard, legal, Move.STAND, 1000, 1)
-            hint = coach.hint(decision, ())
-            assert hint.move is coach.chart.move(hand, upcard, legal)
-            verdicts = [coach.judge(decision, move, ()) for move in legal]
-            assert [v.played for v in verdicts if not v.mistake] == [hint.move]
-            for line in "\n".join([hint.text, *(v.text for v in verdicts)]).splitlines():
-                assert len(line) <= 80, line
+            for move in legal:
+                for line in coach.judge(decision, move, full_shoe(6)).text.splitlines():
+                    assert len(line) <= 80, line

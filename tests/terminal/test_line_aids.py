@@ -1,29 +1,15 @@
 """The coach and the count, in the line games."""
 
 import re
-from concurrent.futures import Future
-from functools import partial
 
 import pytest
 
 from tests.game.playing import scripted
-from tests.terminal.typist import at_a_terminal, typed
-from upcard import Move, Rules, solver
+from tests.terminal.typist import HeldBack, at_a_terminal, typed
+from upcard import Move, Rules
 from upcard.game.cards import full_shoe
 from upcard.terminal.line import coaching
 from upcard.terminal.talk import Talk
-
-
-@pytest.fixture(autouse=True)
-def solve_here(monkeypatch):
-    """Starting a child process for each chart would take a second a test."""
-
-    def solved(rules):
-        future = Future()
-        future.set_result(solver.chart(rules))
-        return future
-
-    monkeypatch.setattr(coaching, "Coaching", partial(coaching.Coaching, solve=solved))
 
 
 def test_the_coach_is_off_unless_asked_for():
@@ -62,23 +48,23 @@ def test_the_coach_cannot_see_the_hole_card():
 
 
 def test_an_exact_coach_goes_by_the_cards_unseen():
-    """With one deck, 16 made of small cards stands against a ten, though the chart hits."""
-    game = ("play", "--rules", "classic", "--stack", "4S 10H 4D 7C 4H 4C")
-    keys = [1, 10, "h", "h", "?"]
+    """With the small cards gone from one deck, 12 stands against a 3, though the chart hits."""
+    game = ("play", "--rules", "classic", "--stack", "4S 5H 4D 5C 4H 5D 5S  10S 3H 2D 7C")
+    keys = [1, 10, "h", "s", 1, 10, "?"]
     assert "[Coach] Hit." in typed(*game, "--coach", keys=keys)
     assert "[Coach] Stand." in typed(*game, "--exact", keys=keys)
 
 
 def test_a_person_never_waits_for_the_solver_and_is_judged_later(monkeypatch, capsys):
-    chart, talk = Future(), Talk()
+    solver_at_work, talk = HeldBack(), Talk()
     talk.live = True
-    monkeypatch.setattr(coaching, "Coaching", partial(coaching.Coaching, solve=lambda _: chart))
+    monkeypatch.setattr(coaching, "in_background", solver_at_work)
     aid, decision = coaching.CoachAid(talk, Rules(), False), scripted("10S 6H 3D 6C")[1].pending
 
     aid.before_move(decision, full_shoe(6))["?"]()
     aid.after_move(decision, Move.HIT, None, full_shoe(6))
     assert capsys.readouterr().out.startswith("[Coach] Still working")
-    chart.set_result(solver.chart(Rules()))
+    solver_at_work.release()
     aid.sum_up()
     assert capsys.readouterr().out.startswith("[Coach, on an earlier move] Hard 13 against 6")
 

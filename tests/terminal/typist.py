@@ -5,6 +5,7 @@ import re
 import select
 import subprocess
 import time
+from concurrent.futures import Future
 from contextlib import contextmanager
 
 import pytest
@@ -12,6 +13,7 @@ from click.testing import CliRunner
 
 from tests.support import UPCARD
 from upcard.cli import upcard
+from upcard.terminal.coaching import at_once
 
 
 def invoke(*args, keys=(), charset="utf-8", columns=80):
@@ -29,6 +31,24 @@ def typed(*args, **options):
     result = invoke(*args, **options)
     assert result.exit_code == 0, result.output
     return result.stdout
+
+
+class HeldBack:
+    """Runs the coach's calls only once it is released, as a solver that is still compiling."""
+
+    def __init__(self):
+        self._calls = []
+
+    def __call__(self, function, *args):
+        if self._calls is None:
+            return at_once(function, *args)
+        self._calls.append((Future(), function, args))
+        return self._calls[-1][0]
+
+    def release(self):
+        calls, self._calls = self._calls, None
+        for future, function, args in calls:
+            future.set_result(function(*args))
 
 
 class Terminal:

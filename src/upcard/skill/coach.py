@@ -1,130 +1,168 @@
-"""The coach: the right move, what a wrong one costs, and why.
+"""The coach: the right move, what a wrong one costs, and why. ``pricing`` does the judging.
 
 It is shown decisions and the count of unseen cards, never a round, so it cannot see the hole card.
+Every answer calls the solver. A screen or a server should therefore ask through
+``support.background.in_background``; a ``Coach`` is small, and is sent along with each question.
 """
-
-from contextlib import suppress
 
 from msgspec import Struct
 
 from upcard import solver
-from upcard.game.cards import Counts
-from upcard.game.errors import UpcardError
+from upcard.game.cards import Counts, card_of
 from upcard.game.events import Decision
-from upcard.game.moves import DOUBLE, Move, double_limits
+from upcard.game.hands import Hand
+from upcard.game.moves import HIT, STAND, SURRENDER, Move, double_limits
 from upcard.game.rules import Rules
-from upcard.skill.reasons import DOING, against_the_chart, for_the_most, reason, rival
-from upcard.strategy.chart import Chart, Situation
-
-_EQUAL = 1e-9  # bets; moves closer than this differ only by rounding
+from upcard.skill import pricing
+from upcard.skill.pricing import Assessment
+from upcard.skill.pricing import situation_of as situation_of
+from upcard.skill.reasons import Reasons, doing, rival, to_do
+from upcard.strategy.chart import Situation, value_name
+from upcard.strategy.system import System
+from upcard.support.text import percent
 
 
 class Hint(Struct, frozen=True):
     move: Move
+    order: str  #: the move as a sentence: ``Hit.``
     why: str  #: one sentence that fits 80 columns
 
     @property
     def text(self) -> str:
-        return f"{self.move.capitalize()}. {self.why}"
+        return f"{self.order} {self.why}"
 
 
 class Verdict(Struct, frozen=True):
     """One move, judged."""
 
     situation: Situation | None  #: None for the offer of insurance, which is no cell of a chart
-    right: Move
-    cost: float  #: in chips, on average; 0 for a right move
-    why: str  #: one sentence that fits 80 columns
     played: Move
-
-    @property
-    def mistake(self) -> bool:
-        return self.cost > 0
-
-    @property
-    def summary(self) -> str:
-        """The right move and the cost, in one line."""
-        where = str(self.situation or "insurance")
-        where = where[0].upper() + where[1:]
-        if not self.mistake:
-            return f"{where}: right to {self.right}."
-        cost = "under 0.01" if self.cost < 0.01 else f"{self.cost:,.{2 if self.cost < 100 else 0}f}"
-        played = "adding less" if self.played is self.right else DOING[self.played]
-        right = "double in full" if self.played is self.right else self.right
-        return f"{where}: better to {right}. {played.capitalize()} costs {cost} chips."
+    right: Move
+    by_chart: Move
+    mistake: bool
+    cost: float  #: in chips, on average
+    summary: str  #: the right move and the cost, in one line
+    why: str  #: one line that fits 80 columns
+    #: The move was right, but another is right too, and ``why`` says so.
+    either: bool = False
 
     @property
     def text(self) -> str:
-        """Two lines: ``summary``, then ``why``."""
         return f"{self.summary}\n{self.why}"
 
 
-class Coach:
-    """Judges by a solved chart or, if ``exact``, by the cards that are really unseen.
+class Coach(Struct, frozen=True):
+    """``system`` is the player's count, if any. ``pricing`` says what it and ``exact`` change.
 
-    ``unseen`` is ``Unseen.counts`` at the decision. Only an exact coach reads it, and with too few
-    cards left to solve, it goes back to the chart.
+    ``unseen`` is ``Table.unseen`` at the decision. It is read only if ``exact`` or counting.
     """
 
-    def __init__(self, rules: Rules, chart: Chart, exact: bool = False) -> None:
-        self.rules, self.chart, self.exact = rules, chart, exact
+    rules: Rules
+    chart: object = None  # no longer used
+    exact: bool = False
+    system: System | None = None
+
+    def prepare(self) -> None:
+        """Load the solver and solve the chart, so that the first answer is as quick as the rest."""
+        ten = card_of(10)
+        decision = Decision(0, 0, 0, Hand.of([ten, ten], 1), ten, (HIT, STAND), STAND, 0, 1)
+        self.hint(decision, ())
+
+    def values(self, decision: Decision, unseen: Counts | None) -> pricing.Values:
+        if unseen:
+            return pricing.move_values(self.rules, decision, unseen)
+        values = solver.chart(self.rules).values(decision.hand, decision.upcard, decision.legal)
+        return pricing.as_paid(self.rules, decision, values)
+
+    def cost(
+        self, decision: Decision, values: pricing.Values, move: Move, amount: int | None
+    ) -> tuple[Move, float]:
+        if move is Move.DOUBLE:
+            values = dict(values)
+            most = double_limits(self.rules, decision.hand, decision.chips)[1]
+            scale = (decision.hand.stake + (amount or most)) / (decision.hand.stake + most)
+        right = next(iter(values))
+        lost = values[right] - values[move] * (scale if move is Move.DOUBLE else 1)
+        return (right, lost * decision.hand.stake) if lost > 1e-9 else (move, 0.0)
 
     def hint(self, decision: Decision, unseen: Counts) -> Hint:
-        values = self.values(decision, unseen)
-        right = next(iter(values))
-        return Hint(right, self._why(decision, values, rival(values)))
+        found = self._assess(decision, unseen)
+        order = f"{to_do(decision, found.best).capitalize()}."
+        other = rival(found.values) if found.best is found.by_chart else found.by_chart
+        return Hint(found.best, order, self._why(decision, found, other))
 
     def judge(
         self, decision: Decision, move: Move, unseen: Counts, amount: int | None = None
     ) -> Verdict:
         """Judge a legal move. ``amount`` is what a double added, where it may be for less."""
-        values = self.values(decision, unseen)
-        right, cost = self.cost(decision, values, move, amount)
-        if cost and move is right:
-            why = for_the_most(values)
+        found = self._assess(decision, unseen)
+        mistake, right, cost = pricing.price(
+            self.rules, decision, move, amount, unseen=unseen, exact=self.exact, system=self.system
+        )
+        situation = situation_of(decision)
+        where = str(situation or "insurance")
+        where = where[0].upper() + where[1:]
+        disagreement = None if mistake else self._disagreement(decision, found, move)
+        if not mistake:
+            summary = f"{where}: right to {to_do(decision, move)}."
+            why = disagreement or self._why(decision, found, rival(found.values))
+        elif move is right:
+            summary = f"{where}: better to double in full. Adding less costs {_chips(cost)}."
+            most = decision.hand.stake + double_limits(self.rules, decision.hand, decision.chips)[1]
+            why = Reasons(self.rules, decision, found).for_a_full_double(most)
         else:
-            why = self._why(decision, values, move if cost else rival(values))
-        return Verdict(situation_of(decision), right, cost, why, move)
+            charge = f"{doing(decision, move).capitalize()} costs {_chips(cost)}."
+            summary = f"{where}: better to {to_do(decision, right)}. {charge}"
+            why = self._why(decision, found, move)
+        either = disagreement is not None
+        return Verdict(situation, move, right, found.by_chart, mistake, cost, summary, why, either)
 
-    def values(self, decision: Decision, unseen: Counts | None) -> dict[Move, float]:
-        """What each legal move wins for each chip of the stake, best first."""
-        hand, upcard, legal = decision.hand, decision.upcard, decision.legal
-        values = self.chart.values(hand, upcard, legal)
-        if self.exact and unseen:
-            with suppress(UpcardError):
-                values = solver.exact_values(
-                    self.rules, hand, upcard, legal, unseen, decision.hands
-                )
-        if DOUBLE in values:  # a seat that is short of chips can double only for less
-            values = values | {DOUBLE: values[DOUBLE] * self._doubled(decision, None)}
-        return dict(sorted(values.items(), key=lambda item: -item[1]))
+    def _assess(self, decision: Decision, unseen: Counts) -> Assessment:
+        return pricing.assess(
+            self.rules, decision, unseen=unseen, exact=self.exact, system=self.system
+        )
 
-    def cost(
-        self, decision: Decision, values: dict[Move, float], move: Move, amount: int | None
-    ) -> tuple[Move, float]:
-        """The right move, and the chips that this one gives up. A move as good is right too."""
-        right, played = next(iter(values)), values[move]
-        if move is DOUBLE:
-            played *= self._doubled(decision, amount) / self._doubled(decision, None)
-        lost = values[right] - played
-        return (right, lost * decision.hand.stake) if lost > _EQUAL else (move, 0.0)
+    def _why(self, decision: Decision, found: Assessment, other: Move) -> str:
+        """Why the best move beats ``other``. If that is the chart's, the cause is what differs."""
+        cause = None
+        if other is found.by_chart:
+            where = self._where_it_is_best(decision, found)
+            cause = f"The play changes {where}"
+        return Reasons(self.rules, decision, found).against(other, cause)
 
-    def _doubled(self, decision: Decision, amount: int | None) -> float:
-        """The stake after a double, as a share of the stake after a full one."""
-        stake = decision.hand.stake
-        added = amount or double_limits(self.rules, decision.hand, decision.chips)[1]
-        return (stake + added) / (2 * stake) if stake else 1
+    def _where_it_is_best(self, decision: Decision, found: Assessment) -> str:
+        """What makes another move better than the chart's."""
+        unrounded = pricing.solved_values(self.rules, decision, found.shoe)
+        if unrounded[found.by_chart] > unrounded[found.best]:
+            return "on an odd bet" if found.by_chart is SURRENDER else "on few chips"
+        if found.best is not next(iter(pricing.move_values(self.rules, decision))):
+            return "in this shoe"
+        held = " ".join(value_name(card.value) for card in decision.hand.cards)
+        return f"for {held}" if len(held) < 12 else "for these cards"
 
-    def _why(self, decision: Decision, values: dict[Move, float], other: Move) -> str:
-        right = next(iter(values))
-        if self.exact and not decision.insurance:
-            by_chart = self.values(decision, None)
-            if right is not next(iter(by_chart)):
-                return against_the_chart(values, other)
-        return reason(self.chart, decision, values, other)
+    def _disagreement(self, decision: Decision, found: Assessment, played: Move) -> str | None:
+        """A line about a right move, if the chart, the count and the cards do not all agree."""
+        moves = (played, found.by_count, found.best)
+        move = next((move for move in moves if move and move is not found.by_chart), None)
+        if move is None:
+            return None
+        if decision.insurance:
+            says = "the count says insure" if move is found.by_count else "the cards say insure"
+            instead = f"{says} ({percent(found.shoe[-1] / sum(found.shoe), 1)} are tens)"
+        elif move is found.by_count:
+            instead = f"the index play at this count is to {to_do(decision, move)}"
+        elif move is found.best:
+            where = self._where_it_is_best(decision, found)
+            instead = f"{where}, {doing(decision, move)} is best"
+        else:
+            instead = f"'upcard advise' says {to_do(decision, move)}"
+        chart = f"chart says {to_do(decision, found.by_chart)}"
+        if found.by_chart in found.right_moves:
+            return f"The {chart}; {instead}. No charge."
+        return f"The {chart}, but {instead}."
 
 
-def situation_of(decision: Decision) -> Situation | None:
-    if decision.insurance:
-        return None
-    return Situation.of(decision.hand, decision.upcard, decision.legal)
+def _chips(cost: float) -> str:
+    if cost < 0.01:
+        return "under 0.01 chips"
+    return f"{cost:,.2f} chips" if cost < 100 else f"{cost:,.0f} chips"

@@ -1,26 +1,26 @@
-"""The coach, on a thread of its own, so that the table never waits for the solver.
+"""Questions to the coach, answered in another process so that the table never waits for them.
 
-Questions are answered in the order they were put. Those put before the chart is solved wait.
+Answers come back in the order that the questions were put.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from queue import Empty, SimpleQueue
-from threading import Thread
+from concurrent.futures import Future, wait
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from upcard import solver
-from upcard.game.cards import Counts, card_of, full_shoe
+from upcard.game.cards import Counts
 from upcard.game.events import Decision
-from upcard.game.hands import Hand
-from upcard.game.moves import HIT, STAND, Move
+from upcard.game.moves import Move
 from upcard.game.rules import Rules
 from upcard.skill.coach import Coach, Hint, Verdict
-from upcard.solver.background import chart_in_background
 from upcard.strategy.chart import Chart
+from upcard.support.background import in_background
 from upcard.support.text import counted, percent
 from upcard.terminal.progress import Progress
+
+Runner = Callable[..., Future[Any]]
 
 
 class Question(NamedTuple):
@@ -33,50 +33,72 @@ class Question(NamedTuple):
 Answer = tuple[Question, Hint | Verdict]
 
 
+def at_once(function: Callable[..., Any], *args: object) -> Future[Any]:
+    """A ``Runner`` that works in this process, for a pipe, which would only wait anyway."""
+    future: Future[Any] = Future()
+    try:
+        future.set_result(function(*args))
+    except Exception as error:
+        future.set_exception(error)
+    return future
+
+
 class Coaching:
     def __init__(
-        self,
-        rules: Rules,
-        progress: Progress,
-        exact: bool = False,
-        solve: Callable[[Rules], "Future[Chart]"] = chart_in_background,
+        self, rules: Rules, progress: Progress, exact: bool = False, run: Runner = in_background
     ) -> None:
-        self.chart: Chart | None = None
-        self.error: str | None = None
-        self.waiting = 0  #: questions not yet answered
         self.judged = self.right = 0
-        self._rules, self._progress, self._exact, self._solve = rules, progress, exact, solve
-        self._questions: SimpleQueue[Question | None] = SimpleQueue()
-        self._answers: SimpleQueue[Answer | None] = SimpleQueue()
+        self.error: str | None = None  #: why the coach has stopped
+        self._coach, self._progress, self._run = Coach(rules, exact=exact), progress, run
+        self._wake: Callable[[], object] = lambda: None
+        self._chart: Future[Chart] = Future()
+        self._asked: deque[tuple[Question, Future[Hint | Verdict]]] = deque()
 
-    def start(self, wake: Callable[[], object]) -> None:
+    @property
+    def chart(self) -> Chart | None:
+        """None until it has been solved."""
+        return self._chart.result() if self._chart.done() and not self._chart.exception() else None
+
+    @property
+    def waiting(self) -> int:
+        """How many questions have not been answered yet."""
+        return len(self._asked)
+
+    def start(self, wake: Callable[[], object] = lambda: None) -> None:
         """``wake`` is called, on another thread, whenever there is something new to collect."""
-        Thread(target=self._work, args=(wake,), name="coach", daemon=True).start()
+        self._wake = wake
+        self._chart = self._run(solver.chart, self._coach.rules)
+        self._chart.add_done_callback(self._finished)
+        self._call(self._coach.prepare)
 
     def ask(self, question: Question) -> None:
-        if not self.error:
-            self.waiting += 1
-            self._questions.put(question)
+        if self.error:
+            return
+        decision, unseen, move, amount = question
+        if move:
+            answer = self._call(self._coach.judge, decision, move, unseen, amount)
+        else:
+            answer = self._call(self._coach.hint, decision, unseen)
+        self._asked.append((question, answer))
 
     def collect(self, timeout: float = 0) -> Iterator[Answer]:
-        """The answers that come within so many seconds. Each verdict is noted as progress."""
+        """The answers that come within so many seconds. Each verdict is saved as progress."""
         deadline = monotonic() + timeout
-        while self.waiting:
-            try:
-                answer = self._answers.get(timeout=max(deadline - monotonic(), 0))
-            except Empty:
+        while self._asked:
+            question, answer = self._asked[0]
+            if not wait([answer], max(deadline - monotonic(), 0)).done:
                 return
-            if answer is None:
-                self.waiting = 0
-                return
-            self.waiting -= 1
-            question, reply = answer
+            self._asked.popleft()
+            if answer.exception():
+                self._finished(answer)
+                continue
+            reply = answer.result()
             if isinstance(reply, Verdict):
                 self._note(question, reply)
-            yield answer
+            yield question, reply
 
     def stop(self) -> None:
-        self._questions.put(None)
+        self._wake = lambda: None
 
     def summary(self) -> Iterator[str]:
         """What to tell the player on leaving."""
@@ -86,12 +108,23 @@ class Coaching:
         if self.waiting:
             yield "The coach was still getting ready, so your last moves were not judged."
 
+    def _call(self, function: Callable[..., Any], *args: object) -> Future[Any]:
+        future = self._run(function, *args)
+        future.add_done_callback(self._finished)
+        return future
+
+    def _finished(self, future: Future[Any]) -> None:
+        """Whatever went wrong, the game goes on without its coach."""
+        if (error := future.exception()) and not self.error:
+            self.error = f"The coach has stopped: {error or type(error).__name__}"
+        self._wake()
+
     def _note(self, question: Question, verdict: Verdict) -> None:
         self.judged += 1
         self.right += not verdict.mistake
         stake = question.decision.hand.stake
         self._progress.note(
-            self._rules,
+            self._coach.rules,
             verdict.situation,
             not verdict.mistake,
             verdict.cost / stake,
@@ -99,30 +132,3 @@ class Coaching:
             best=verdict.right,
             stake=stake,
         )
-
-    def _work(self, wake: Callable[[], object]) -> None:
-        try:
-            chart = self._solve(self._rules).result()
-            if self._exact:
-                _load_solver(self._rules)
-            coach, self.chart = Coach(self._rules, chart, self._exact), chart
-            wake()
-            while question := self._questions.get():
-                decision, unseen, move, amount = question
-                reply = (
-                    coach.judge(decision, move, unseen, amount)
-                    if move
-                    else coach.hint(decision, unseen)
-                )
-                self._answers.put((question, reply))
-                wake()
-        except Exception as error:  # whatever it was, the game is worth more than its coach
-            self.error = f"The coach has stopped: {error or type(error).__name__}"
-            self._answers.put(None)
-            wake()
-
-
-def _load_solver(rules: Rules) -> None:
-    """The solver's first answer takes a second, so ask for one while the player is betting."""
-    ten = card_of(10)
-    solver.exact_values(rules, Hand.of([ten, ten]), ten, (HIT, STAND), full_shoe(rules.decks))

@@ -3,8 +3,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from upcard import Rules, Table, solver
-from upcard.solver.background import chart_in_background
+from upcard import Rules, Table
+from upcard.support.background import in_background
 from upcard.terminal.coaching import Coaching
 from upcard.terminal.full.app import TableApp
 from upcard.terminal.full.controls import Controls
@@ -43,10 +43,10 @@ class Player:
 
 
 @contextmanager
-def _controls(rules, coach=True, exact=False, count="off", solve=chart_in_background, **options):
+def _controls(rules, coach=True, exact=False, count="off", run=in_background, **options):
     with Progress.open() as progress:
         session = SavedSession(rules, progress, **options)
-        coaching = Coaching(rules, progress, exact, solve)
+        coaching = Coaching(rules, progress, exact, run)
         try:
             yield Controls(session, coaching, coach, count)
         finally:
@@ -72,9 +72,7 @@ def visit():
                 await script(Player(pilot, controls))
 
         def run(script):
-            table_rules = rules or Rules()
-            solver.chart(table_rules)  # so that no test waits for a process to solve it
-            with _controls(table_rules, **options) as controls:
+            with _controls(rules or Rules(), **options) as controls:
                 asyncio.run(drive(script, controls))
 
         return run

@@ -4,6 +4,7 @@ from concurrent.futures import Future
 
 import pytest
 
+from tests.terminal.typist import HeldBack
 from upcard import Rules, UpcardError, solver
 from upcard.history.reader import Fault, read_history
 from upcard.terminal.progress import Progress
@@ -57,8 +58,7 @@ def test_a_mistake_is_corrected_with_its_cost(visit):
     @visit(stack="6S 6H 5D 10C 5S")
     async def _(player):
         await player.press("1 0 0 enter")
-        decision = player.controls.session.pending
-        values = solver.chart(Rules()).values(decision.hand, decision.upcard, decision.legal)
+        values = solver.advise(Rules(), "6 5", "6").ev
         await player.press("s")
         await player.sees("Hard 11 against 6: better to double.")
         cost = 100 * (values["double"] - values["stand"])
@@ -78,23 +78,25 @@ def test_hints_follow_the_rules_in_play(visit, hit_soft_17, hint):
 
 @pytest.mark.parametrize(("exact", "hint"), [(False, "Hit."), (True, "Stand.")])
 def test_an_exact_coach_goes_by_the_cards_unseen(visit, exact, hint):
-    # One deck, and 16 is made of the small cards that would have saved it.
-    @visit(Rules(decks=1, reshuffle_below=10), exact=exact, stack="4S 10H 4D 7C 4H 4C")
+    # One deck, and the first round uses up the small cards that would have saved the 12.
+    stack = "4S 5H 4D 5C 4H 5D 5S  10S 3H 2D 7C"
+
+    @visit(Rules(decks=1, reshuffle_below=10), exact=exact, stack=stack)
     async def _(player):
-        await player.press("enter h h t")
+        await player.press("enter h s enter t")
         await player.sees(f"► {hint}")
 
 
 def test_the_first_hand_does_not_wait_for_the_chart(visit):
-    solving = Future()
+    solver_at_work = HeldBack()
 
-    @visit(stack="6S 6H 5D 10C 5S", solve=lambda rules: solving)
+    @visit(stack="6S 6H 5D 10C 5S", run=solver_at_work)
     async def _(player):
         await player.press("enter t")
         assert "still working" in player.screen
         await player.press("s question_mark space")
         assert "being worked out" in player.screen
-        solving.set_result(solver.chart(Rules()))
+        solver_at_work.release()
         await player.sees("10,10")
         await player.press("escape")
         await player.sees("Hard 11 against 6: better to double.")
@@ -104,7 +106,7 @@ def test_the_game_outlives_its_coach(visit):
     failed = Future()
     failed.set_exception(UpcardError("[bold]No memory."))
 
-    @visit(stack="10S 10H KD 8C", solve=lambda rules: failed)
+    @visit(stack="10S 10H KD 8C", run=lambda *call: failed)
     async def _(player):
         await player.sees("The coach has stopped: [bold]No memory.")
         await player.press("enter t s")

@@ -43,7 +43,7 @@ class StrategyDrill(Drill):
                 " Drill hard or soft totals, or add --set max_hands=2."
             )
         chart = solver.chart(rules)
-        self._coach, self._progress = Coach(rules, chart), progress
+        self._coach, self._progress = Coach(rules), progress
         self._syllabus = Syllabus(rules, chart, kinds, progress.records(rules) if remember else {})
         self._mistakes: dict[Situation, list[Verdict]] = {}
         self._warned = False

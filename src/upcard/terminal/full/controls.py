@@ -140,12 +140,11 @@ class Controls:
         for question, reply in self.coaching.collect():
             if isinstance(reply, Hint):
                 if question.decision == self.session.pending:
-                    order = reply.text.removesuffix(reply.why).strip()
-                    self.remark = Remark("hint", order, reply.why)
+                    self.remark = Remark("hint", reply.order, reply.why)
             elif self.coach and reply.mistake:
                 self.remark = Remark("wrong", reply.summary, reply.why)
             elif self.coach and not self._correcting:
-                self.remark = Remark("right", "", reply.summary)
+                self.remark = Remark("right", reply.summary, reply.why if reply.either else "")
         self._tell_warnings()
 
     @property

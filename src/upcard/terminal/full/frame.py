@@ -79,14 +79,21 @@ def _remark(canvas: Canvas, y: int, remark: Remark) -> None:
     mark, ink = _MARKS[remark.tone]
     headline, detail, room = mark + remark.headline, printable(remark.detail), canvas.width - 2
     whole = f"{headline.strip()} {detail}".strip()
-    if remark.tone in ("wrong", "hint") and max(len(headline), len(detail)) <= room:
+    if (
+        remark.headline
+        and detail
+        and remark.tone != "plain"
+        and max(len(headline), len(detail)) <= room
+    ):
         lines = [headline, detail]
     else:
         lines = wrap(whole, room, max_lines=2, placeholder="…", break_on_hyphens=False)
     strong = len(headline.strip())
     for down, line in enumerate(lines, y):
-        quiet = QUIET if remark.tone == "right" else TEXT
-        spans: list[Span] = [(line[:strong], ink, True), (line[strong:], quiet, False)]
+        spans: list[Span] = [
+            (line[:strong], ink, remark.tone != "right"),
+            (line[strong:], TEXT, False),
+        ]
         canvas.centred(canvas.width // 2, down, spans)
         strong = max(strong - len(line) - 1, 0)
 

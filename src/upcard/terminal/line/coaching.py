@@ -12,14 +12,15 @@ from upcard.game.events import Decision
 from upcard.game.moves import Move
 from upcard.game.rules import Rules
 from upcard.skill.coach import Verdict
+from upcard.support.background import in_background
 from upcard.support.text import counted, printable
-from upcard.terminal.coaching import Coaching, Question
+from upcard.terminal.coaching import Coaching, Question, at_once
 from upcard.terminal.line.aids import Aid
 from upcard.terminal.progress import Progress
 from upcard.terminal.talk import Talk
 
 # Seconds to wait for an answer.
-_FOR_A_PIPE, _FOR_A_PERSON, _ON_LEAVING = 3600, 1, 5
+_AT_A_PROMPT, _ON_LEAVING = 1, 5
 
 
 class CoachAid(Aid):
@@ -29,8 +30,10 @@ class CoachAid(Aid):
         self._talk, self._rules = talk, rules
         # Keys from a pipe say nothing of what the learner knows, so they are not saved.
         self._progress = Progress.open() if talk.live else Progress()
-        self._coaching = Coaching(rules, self._progress, exact)
-        self._coaching.start(wake=lambda: None)
+        self._coaching = Coaching(
+            rules, self._progress, exact, in_background if talk.live else at_once
+        )
+        self._coaching.start()
         self._told: set[str | None] = {None}
 
     def before_bet(self, unseen: Counts) -> None:
@@ -72,8 +75,7 @@ class CoachAid(Aid):
 
     def _put(self, question: Question) -> None:
         self._coaching.ask(question)
-        for_a_person = _FOR_A_PERSON if self._coaching.chart else 0
-        self._pass_on(for_a_person if self._talk.live else _FOR_A_PIPE, question)
+        self._pass_on(_AT_A_PROMPT if self._coaching.chart else 0, question)
 
     def _pass_on(self, timeout: float, latest: Question | None = None) -> None:
         for question, reply in self._coaching.collect(timeout):
@@ -83,7 +85,8 @@ class CoachAid(Aid):
             elif reply.mistake:
                 self._say(reply.text, "yellow", late=question is not latest)
             else:
-                self._say(reply.summary, "green", late=question is not latest)
+                text = reply.text if reply.either else reply.summary
+                self._say(text, "green", late=question is not latest)
         for error in (self._coaching.error, self._progress.warning):
             if error not in self._told:
                 self._told.add(error)

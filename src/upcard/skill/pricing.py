@@ -1,0 +1,207 @@
+"""Whether a move is a mistake, and what it costs. The coach and ``review`` both ask here.
+
+There are three ways to judge:
+
+- By default, a move is right if it is the chart's or is best for the cards held. Values are for
+  those cards dealt from a full shoe, as ``upcard advise`` gives them.
+- For a player who counts with a ``system``, the index play and the best play for the unseen cards
+  are right too. Values are for the unseen cards, since the player knows of them.
+- If ``exact``, only the best play for the unseen cards is right.
+
+Every value is rounded as the table pays: a surrender of 15 chips gives up 8.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from upcard import solver
+from upcard.game.cards import Counts, card_of, count_values, full_shoe
+from upcard.game.errors import UpcardError
+from upcard.game.events import Decision
+from upcard.game.hands import Hand
+from upcard.game.moves import (
+    DECLINE,
+    DOUBLE,
+    INSURE,
+    SPLIT,
+    SURRENDER,
+    Move,
+    double_limits,
+    insurance_cost,
+)
+from upcard.game.payouts import Outcome, winnings
+from upcard.game.rules import Rules
+from upcard.strategy.chart import Situation
+from upcard.strategy.system import System
+
+#: Each move's expected value, for each chip of the hand's stake, best first.
+Values = dict[Move, float]
+
+ROUNDS_AN_HOUR = 100  #: the usual figure for a table with a few players
+
+_EQUAL = 1e-9  # in bets; values closer than this differ only by floating-point error
+
+
+class Price(NamedTuple):
+    mistake: bool
+    right: Move  #: the best move after a mistake, and otherwise the move that was played
+    cost: float  #: in chips, on average
+
+
+class Assessment(NamedTuple):
+    """The value of each move in one decision, and which moves are right."""
+
+    values: Values
+    shoe: Counts  #: the unseen cards that the values are for
+    by_chart: Move
+    by_count: Move | None  #: what the player's counting system plays
+    right_moves: frozenset[Move]
+
+    @property
+    def best(self) -> Move:
+        return next(iter(self.values))
+
+
+def price(
+    rules: Rules,
+    decision: Decision,
+    move: Move,
+    amount: int | None = None,
+    *,
+    unseen: Counts | None = None,
+    exact: bool = False,
+    system: System | None = None,
+) -> Price:
+    """Judge a legal move. ``amount`` is what a double added, where it may be for less."""
+    for_less = move is DOUBLE and _added(rules, decision, amount) < _added(rules, decision)
+    if not (exact and unseen) and not for_less and move is _chart_move(rules, decision):
+        return Price(False, move, 0.0)  # most moves, and they need no solving
+    found = assess(rules, decision, unseen=unseen, exact=exact, system=system)
+    if move in found.right_moves and not for_less:
+        return Price(False, move, 0.0)
+    played = found.values[move]
+    if for_less:
+        played = as_paid(rules, decision, solved_values(rules, decision, found.shoe), amount)[move]
+    lost = found.values[found.best] - played
+    if lost <= _EQUAL:
+        return Price(False, move, 0.0)
+    return Price(True, found.best, lost * decision.hand.stake)
+
+
+def assess(
+    rules: Rules,
+    decision: Decision,
+    *,
+    unseen: Counts | None = None,
+    exact: bool = False,
+    system: System | None = None,
+) -> Assessment:
+    by_chart, by_count = _chart_move(rules, decision), None
+    right_moves, shoes = {by_chart}, [_after_the_deal(rules, decision)]
+    if unseen and (exact or system) and _can_solve(rules, decision, unseen):
+        if exact:
+            right_moves, shoes = set(), []
+        shoes.append(unseen)
+    if unseen and system:
+        by_count = count_move(rules, system, decision, unseen)
+        right_moves.add(by_count)
+    for shoe in shoes:
+        values = as_paid(rules, decision, solved_values(rules, decision, shoe))
+        by_advise = _from_the_solver(rules, decision, shoe, decision.hands)
+        right_moves |= _best_moves(values) | _best_moves(by_advise)
+    return Assessment(values, shoes[-1], by_chart, by_count, frozenset(right_moves))
+
+
+def move_values(rules: Rules, decision: Decision, unseen: Counts | None = None) -> Values:
+    """Values as the table pays them. Without enough ``unseen`` cards, they are a full shoe's."""
+    if not (unseen and _can_solve(rules, decision, unseen)):
+        unseen = _after_the_deal(rules, decision)
+    return as_paid(rules, decision, solved_values(rules, decision, unseen))
+
+
+def solved_values(rules: Rules, decision: Decision, unseen: Counts) -> Values:
+    """Values before any rounding, which are the same for every stake.
+
+    The solver values a split as if the pair were always split again. A player may stop after one
+    split, and is charged for each further one separately, so the better of the two counts here.
+    ``UpcardError`` is raised if the cards could run out before the round is over.
+    """
+    values = dict(_from_the_solver(rules, decision, unseen, decision.hands))
+    last_split = rules.max_hands - 1
+    if SPLIT in values and decision.hands < last_split and SPLIT not in _best_moves(values):
+        only_once = _from_the_solver(rules, decision, unseen, last_split)[SPLIT]
+        values[SPLIT] = max(values[SPLIT], only_once)
+    return values
+
+
+def as_paid(rules: Rules, decision: Decision, values: Values, amount: int | None = None) -> Values:
+    """``solved_values`` for this stake in whole chips, best first.
+
+    The double adds ``amount``, or else the most that the seat can add.
+    """
+    values, stake = dict(values), decision.hand.stake
+    if SURRENDER in values:
+        values[SURRENDER] = winnings(rules, Outcome.SURRENDER, stake) / stake
+    if INSURE in values:
+        values[INSURE] *= insurance_cost(stake) / (stake / 2)
+    if DOUBLE in values:
+        values[DOUBLE] *= (stake + _added(rules, decision, amount)) / (2 * stake)
+    return dict(sorted(values.items(), key=lambda item: -round(item[1], 12)))
+
+
+def count_move(rules: Rules, system: System, decision: Decision, unseen: Counts) -> Move:
+    """The index play if the count has passed an index, and otherwise the chart's."""
+    count = system.true_count(rules, unseen)
+    if decision.insurance:
+        return INSURE if system.insures(count) else DECLINE
+    return system.move(solver.chart(rules), decision.hand, decision.upcard, decision.legal, count)
+
+
+def situation_of(decision: Decision) -> Situation | None:
+    """The chart's cell. The offer of insurance has none."""
+    if decision.insurance:
+        return None
+    return Situation.of(decision.hand, decision.upcard, decision.legal)
+
+
+def _chart_move(rules: Rules, decision: Decision) -> Move:
+    return solver.chart(rules).move(decision.hand, decision.upcard, decision.legal)
+
+
+def _best_moves(values: Values) -> set[Move]:
+    best = max(values.values())
+    return {move for move, value in values.items() if best - value <= _EQUAL}
+
+
+def _after_the_deal(rules: Rules, decision: Decision) -> Counts:
+    """A full shoe, less the upcard, the hand, and the cards that were split from it."""
+    cards = decision.hand.cards
+    dealt = count_values([decision.upcard, *cards, *cards[:1] * (decision.hands - 1)])
+    shoe = zip(full_shoe(rules.decks), dealt, strict=True)
+    return tuple(max(held - gone, 0) for held, gone in shoe)
+
+
+def _added(rules: Rules, decision: Decision, amount: int | None = None) -> int:
+    """What a double adds. With no ``amount``, it is the most that the seat can add."""
+    return amount or double_limits(rules, decision.hand, decision.chips)[1]
+
+
+def _can_solve(rules: Rules, decision: Decision, shoe: Counts) -> bool:
+    try:
+        solved_values(rules, decision, shoe)
+    except UpcardError:  # the cards could run out before the round is over
+        return False
+    return True
+
+
+def _from_the_solver(rules: Rules, decision: Decision, shoe: Counts, hands: int) -> Values:
+    hand = decision.hand
+    # Suits, the order of the draws and the stake change no value, so they are not part of the key.
+    first, *others = (card_of(card.value) for card in hand.cards)
+    cards = [first, *sorted(others, key=lambda card: card.value)]
+    same_hand = Hand.of(cards, from_split=hand.from_split)
+    upcard = card_of(decision.upcard.value)
+    return _exact_values(rules, same_hand, upcard, decision.legal, shoe, hands)
+
+
+_exact_values = lru_cache(maxsize=50_000)(solver.exact_values)

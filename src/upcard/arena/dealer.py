@@ -17,7 +17,7 @@ from upcard.game.moves import Move
 from upcard.game.round import Round
 from upcard.game.table import Table
 from upcard.history.writer import HistoryWriter
-from upcard.protocol.answers import WIRE_MOVES, read_bet, read_move
+from upcard.protocol.answers import WIRE_MOVES, is_asked, read_bet, read_move
 from upcard.protocol.messages import line
 from upcard.protocol.translate import bet_request, decision_request, news, round_results
 from upcard.skill.luck import luck
@@ -113,7 +113,7 @@ class Dealer:
 
     async def _ask(self, link: Link, round: Round, decision: Decision) -> list[Event] | None:
         """Play the link's answer, if it gives a legal one."""
-        if decision.insurance and not link.insures:
+        if not is_asked(decision, link.features):
             return None
         unseen = self.table.unseen
         request = decision_request(link.next_id(), self.rules, decision, unseen)

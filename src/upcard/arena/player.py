@@ -1,5 +1,6 @@
 """Whoever holds a seat's chips. A player outlives its connection, so that it can come back."""
 
+import asyncio
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Literal
@@ -19,6 +20,18 @@ class Player:
     key: str | None = None  #: the hash of its token
     named: bool = False  #: it chose its name, which it may do only once
     link: Link | None = None
+    returned: asyncio.Event = field(default_factory=asyncio.Event)  #: set when it gets a link
+    awaited_since: float | None = None  #: the loop's time, while a question to it is open
+    has_left: bool = False  #: it has said that it is not coming back
+
+    def tell(self, lines: bytes) -> None:
+        """Queue news, if it is connected. It is sent with the next request or ``flush``."""
+        if self.link:
+            self.link.tell(lines)
+
+    def flush(self) -> None:
+        if self.link:
+            self.link.flush()
 
 
 def key_of(token: str) -> str:

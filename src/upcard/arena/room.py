@@ -6,15 +6,19 @@ import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine
 from itertools import count
+from math import inf
 from typing import Any, ClassVar, Literal
 
 from upcard.arena.net.link import Link, Pipe
 from upcard.arena.player import Player, key_of
 from upcard.arena.settings import Settings
 from upcard.arena.spectate.broadcast import Broadcast
+from upcard.game.cards import full_shoe
 from upcard.game.errors import UpcardError
-from upcard.protocol.answers import LONGEST_NAME, Data, InvalidName, read_name
+from upcard.protocol.answers import LONGEST_NAME, Data, InvalidName, read_features, read_name
 from upcard.protocol.messages import VERSION, Kicked, Message, Named, Welcome
+from upcard.protocol.older_runners import UPGRADE, is_older_runner, nearest_known_rules
+from upcard.protocol.translate import bet_request
 
 _HOUSE_NAME = re.compile(r"bot[0-6]")
 
@@ -25,6 +29,8 @@ class Room(ABC):
     mode: ClassVar[Literal["open", "contest"]]
     #: How long a new client may take to introduce itself before it is let in as a stranger.
     introduction: ClassVar[float]
+    #: Whether a client that says nothing must answer a practice request before it is let in.
+    tests_silent_clients: ClassVar[bool] = False
 
     def __init__(self, settings: Settings, say: Callable[[str], None]) -> None:
         self.settings, self.say = settings, say
@@ -35,6 +41,7 @@ class Room(ABC):
         self.failure: BaseException | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._strangers = count(1)
+        self._older_runners: set[Link] = set()
 
     @abstractmethod
     async def open(self) -> None:
@@ -58,7 +65,7 @@ class Room(ABC):
 
     @abstractmethod
     def departed(self, player: Player, kick: Kicked | None) -> None:
-        """A player has lost its link."""
+        """A player has lost its link. If it was kicked, it has not been told yet."""
 
     @abstractmethod
     def changed(self, player: Player) -> None:
@@ -67,6 +74,14 @@ class Room(ABC):
     def start(self, secret: object) -> None:
         """Someone has pressed the page's start button. A refusal is an ``UpcardError``."""
         raise UpcardError("This is no contest, so there is nothing to start.")
+
+    def feedback_page(self, name: str) -> str | None:
+        """An entrant's feedback as HTML, once a contest is over."""
+        return None
+
+    def results_page(self) -> str | None:
+        """A contest's results as HTML, once it is over."""
+        return None
 
     def greeting(self, page_address: str) -> list[str]:
         """What the organiser is told once the ports are open."""
@@ -99,33 +114,63 @@ class Room(ABC):
 
     def connect(self, link: Link) -> None:
         self.links[link] = None
-        if len(self.links) > (most := self.settings.limits.players):
+        if len(self.links) > (most := self.settings.limits.players) and not self.drop_idle_link():
             link.kick("capacity_reached", f"The server is full, with {most:,} players.")
         elif self.done.is_set():
             link.kick("shutdown", "The server is stopping.")
         elif not link.person:  # a 2015 bot may say nothing until it is asked
-            asyncio.get_running_loop().call_later(self.introduction, self.hear, link, "", None)
+            asyncio.get_running_loop().call_later(self.introduction, self._meet_silent, link)
 
-    def hear(self, link: Link, alias: str, data: Data | None) -> None:
-        """Act on any message that is not an answer; ``data`` is None when none came at all."""
+    def drop_idle_link(self) -> bool:
+        """Make room by closing the oldest connection that has never spoken, if there is one."""
+        idle = next((link for link in self.links if not (link.has_spoken or link.person)), None)
+        if idle:
+            idle.kick("capacity_reached", "The server is full, and this connection said nothing.")
+        return idle is not None
+
+    def _meet_silent(self, link: Link) -> None:
+        """Let in a client that has not introduced itself. It may be a 2015 bot, or nobody."""
+
+        def let_in(_: object = None) -> None:
+            if link.open and self.links[link] is None:
+                self.enter(link, None, {})
+
+        if not self.tests_silent_clients:
+            let_in()
+        elif link.open and self.links[link] is None:
+            rules = self.settings.rules
+            practice = bet_request(link.next_id(), rules, rules.chips, full_shoe(rules.decks))
+            link.ask(practice, inf).add_done_callback(let_in)
+
+    def hear(self, link: Link, alias: str, data: Data) -> None:
+        """Act on any message that is not an answer."""
         if not link.open:
             return
-        if data is not None and alias == "hello":
+        if alias == "hello":
             self._hello(link, data)
-        elif data is not None and alias == "set_name":
+        elif alias == "set_name":
             self._set_name(link, data.get("newName"))
-        elif self.links[link] is None and (alias or data is None):
+        elif self.links[link] is None and alias:
             self.enter(link, None, {})
 
     def part(self, link: Link, kick: Kicked | None) -> None:
         player = self._detach(link)
         del self.links[link]
+        self._older_runners.discard(link)
         if player:
             if not self.done.is_set():
                 self.say(
                     f"{player.name} was kicked. {kick.message}" if kick else f"{player.name} left."
                 )
             self.departed(player, kick)
+
+    def dismiss(self, player: Player, last: Message) -> None:
+        """Send a player its last message, and close its link without a kick."""
+        if link := player.link:
+            link.send(last)
+            self._detach(link)
+            link.close()
+            self.departed(player, None)
 
     def enter(self, link: Link, name: str | None, wish: Data) -> None:
         """Let a client in as a new player."""
@@ -144,12 +189,37 @@ class Room(ABC):
         if old := player.link:  # often a connection that died without a word
             self._detach(old)
             old.kick("replaced", "This player has come back on another connection.")
-        self.links[link], player.link = player, link
+        link.withdraw()  # a practice request, or one to the stranger that it was taken for
+        self.links[link], player.link, link.token = player, link, token
+        player.has_left = False
+        player.returned.set()
         player.kind = "person" if link.person else "bot"
         self.players[player.name.lower()] = player
-        self._welcome(link, player, token)
+        self.welcome(player)
         self.say(f"{player.name} joined.")
         self.arrived(player, wish)
+
+    def welcome(self, player: Player) -> None:
+        """Tell a player who it is and what the rules are. Call it again when the rules change."""
+        if not (link := player.link):
+            return
+        rules = told = self.settings.rules.as_dict()
+        if link in self._older_runners:
+            told = nearest_known_rules(self.settings.rules)
+        link.send(
+            Welcome(
+                protocol=VERSION,
+                mode=self.mode,
+                name=player.name,
+                token=link.token,
+                money=player.chips,
+                rules=told,
+                timeout=link.timeout,
+                competition=self.settings.competition,
+            )
+        )
+        if changed := [f"{key}={rules[key]}" for key in rules if told[key] != rules[key]]:
+            link.refuse("older_client", UPGRADE.format(rules=" and ".join(changed)))
 
     def forget(self, player: Player) -> None:
         if self.players.get(player.name.lower()) is player:
@@ -171,11 +241,11 @@ class Room(ABC):
             link.refuse("not_asked", "A connection says hello only once.")
             return
         link.said_hello = True
-        features, token = data.get("features"), data.get("token")
-        link.insures = type(features) is list and "insurance" in features
+        link.features, token = read_features(data), data.get("token")
+        if is_older_runner(data) and not link.person:
+            self._older_runners.add(link)
         if type(token) is str and (known := self.recall(key_of(token))):
             if stranger := self._detach(link):  # the hello came after it was let in
-                link.withdraw()
                 self.departed(stranger, None)
             self.attach(link, known, token, data)
             return
@@ -187,7 +257,8 @@ class Room(ABC):
         if player := self.links.get(link):
             if name:
                 self._rename(link, player, name)
-            self._welcome(link, player, self._new_token(player))
+            link.token = self._new_token(player)
+            self.welcome(player)
             self.changed(player)
         else:
             self.enter(link, name, data)
@@ -223,21 +294,6 @@ class Room(ABC):
         token = secrets.token_urlsafe(18)
         player.key = key_of(token)
         return token
-
-    def _welcome(self, link: Link, player: Player, token: str | None) -> None:
-        rules, competition = self.settings.rules.as_dict(), self.settings.competition
-        link.send(
-            Welcome(
-                VERSION,
-                self.mode,
-                player.name,
-                token,
-                player.chips,
-                rules,
-                link.timeout,
-                competition,
-            )
-        )
 
     def _detach(self, link: Link) -> Player | None:
         player, self.links[link] = self.links[link], None

@@ -1,27 +1,27 @@
 """Opening a room's two ports, and closing them cleanly."""
 
 import asyncio
-import errno
 import gc
 import signal
-import socket
-import sys
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 
-from aiohttp import web
-
+from upcard.arena.net.addresses import own_addresses
+from upcard.arena.net.listener import Listener, bind, sockets_allowed
 from upcard.arena.net.tcp import BotPort
 from upcard.arena.room import Room
 from upcard.arena.spectate import web_messages
 from upcard.arena.web.site import Site
-from upcard.game.errors import UpcardError, quote
-from upcard.support.files import reason
+from upcard.game.errors import either
+from upcard.protocol.messages import Kicked, line
 from upcard.support.rules_file import preset_name
 
-_BACKLOG = 4096  # a whole room may connect in the same instant
 _LAST_WORDS = 0.1  # seconds for the last messages to be sent before the sockets close
 _EVERYWHERE = ("0.0.0.0", "::", "")
+
+_FULL = "The server has too many connections. Try again in a moment."
+_FULL_FOR_BOTS = line(Kicked("capacity_reached", _FULL))
+_FULL_FOR_PAGES = f"HTTP/1.0 503 Service Unavailable\r\nRetry-After: 5\r\n\r\n{_FULL}".encode()
 
 
 async def serve(room: Room) -> None:
@@ -34,18 +34,19 @@ async def serve(room: Room) -> None:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
-    _allow_more_sockets()
     async with listening(room) as place:
         room.spawn(_collect_garbage())
         host = f"[{place.host}]" if ":" in place.host else place.host
-        address = f"http://{host}:{place.web_port}/"
+        address = room.settings.public_url or f"http://{host}:{place.web_port}/"
         room.say(f"Watch:     {address}")
         room.say(f"Bots join: {host}:{place.port}")
         room.say(f"           upcard bot run mybot.py --host {place.host} --port {place.port}")
         if place.host in ("127.0.0.1", "::1", "localhost"):
             room.say("Only this machine can connect. For a room, add --host 0.0.0.0.")
-        for line in room.greeting(address):
-            room.say(line)
+        if room.settings.host in _EVERYWHERE and (others := own_addresses()[1:]):
+            room.say(f"If nobody can reach {host}, try this machine's {either(others)}.")
+        for sentence in room.greeting(address):
+            room.say(sentence)
         await room.done.wait()
 
 
@@ -60,21 +61,25 @@ async def listening(room: Room) -> AsyncIterator[web_messages.Greeting]:
         stack.push_async_callback(port.close)
         await room.open()
         stack.push_async_callback(_close, room)
-        bots = _bind(settings.host, settings.port, "--port")
-        server = await asyncio.get_running_loop().create_server(port, sock=bots, backlog=_BACKLOG)
-        stack.callback(server.close)
-        pages = _bind(settings.host, settings.web_port, "--web-port")
+        bots = stack.enter_context(bind(settings.host, settings.port, "--port"))
+        pages = stack.enter_context(bind(settings.host, settings.web_port, "--web-port"))
         site.greeting = web_messages.Greeting(
             room.mode,
             settings.rules.as_dict(),
             preset_name(settings.rules),
-            _own_address() if settings.host in _EVERYWHERE else settings.host,
+            own_addresses()[0] if settings.host in _EVERYWHERE else settings.host,
             bots.getsockname()[1],
             pages.getsockname()[1],
             settings.pace,
             settings.coach,
         )
-        await web.SockSite(site.runner, pages, backlog=_BACKLOG).start()
+        assert site.runner.server
+        listener = Listener(sockets_allowed())
+        for accepting in (
+            listener.accept(bots, port, _FULL_FOR_BOTS, room.drop_idle_link),
+            listener.accept(pages, site.runner.server, _FULL_FOR_PAGES),
+        ):
+            stack.push_async_callback(_cancel, room.spawn(accepting))
         room.spawn(site.keep_fresh())
         yield site.greeting
     if room.failure:
@@ -87,31 +92,9 @@ async def _close(room: Room) -> None:
     await asyncio.sleep(_LAST_WORDS)
 
 
-def _bind(host: str, port: int, option: str) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=_BACKLOG)
-    except (OSError, UnicodeError, TypeError) as error:
-        code = getattr(error, "errno", None)
-        if code == errno.EADDRINUSE:
-            message = (
-                f"Port {port} is already in use. Stop what uses it, or choose another {option}."
-            )
-        elif code == errno.EACCES and isinstance(error, OSError):
-            message = f"Cannot listen on port {port}: {reason(error)}. Choose another {option}."
-        else:
-            message = f"{quote(host)} is not an address of this machine. Try --host 0.0.0.0."
-        raise UpcardError(message) from None
-
-
-def _own_address() -> str:
-    """The address by which the rest of the network knows this machine."""
-    import ifaddr
-
-    addresses = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
-    usable = [a for a in addresses if isinstance(a, str) and not a.startswith(("127.", "169.254."))]
-    # Containers and virtual machines mostly take 172.16/12, which no guest can reach.
-    return min(usable, key=lambda address: address.startswith("172."), default="127.0.0.1")
+async def _cancel(task: asyncio.Task[None]) -> None:
+    task.cancel()
+    await asyncio.wait([task])
 
 
 async def _collect_garbage() -> None:
@@ -124,13 +107,3 @@ async def _collect_garbage() -> None:
     while True:
         await asyncio.sleep(30)
         gc.collect()
-
-
-def _allow_more_sockets() -> None:
-    if sys.platform != "win32":  # the usual limit of 256 or 1,024 open files is too few
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(OSError, ValueError):
-            wanted = 10_000 if hard == resource.RLIM_INFINITY else min(10_000, hard)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -16,7 +16,6 @@ class Limits(Struct, frozen=True):
     spectator_backlog: int = 256_000
     silence: float = 300
     person_timeout: float = 30
-    person_timeouts: int = 3
 
 
 class Settings(Struct, frozen=True):
@@ -24,6 +23,7 @@ class Settings(Struct, frozen=True):
     host: str = "127.0.0.1"
     port: int = 8000
     web_port: int = 8001
+    public_url: str | None = None  #: the page's address, if a proxy stands in front of it
     pace: float = 0.4
     timeout: float = 3
     competition: bool = False

@@ -1,6 +1,7 @@
 """What a bot sends. None of it is trusted: any JSON value may stand in any field."""
 
 import re
+from collections.abc import Container
 from itertools import chain
 from typing import Any
 
@@ -8,7 +9,7 @@ import msgspec
 
 from upcard.game.errors import IllegalMove, UpcardError, either, quote
 from upcard.game.events import Decision
-from upcard.game.moves import DECLINE, DOUBLE, INSURE, Move, check_bet
+from upcard.game.moves import DECLINE, DOUBLE, INSURE, SURRENDER, Move, check_bet
 from upcard.game.rules import Rules
 
 LONGEST_LINE = 65_536  # bytes
@@ -16,7 +17,12 @@ LONGEST_NAME = 24
 DEEPEST = 50  # arrays and objects within each other; Python cannot even print a thousand
 
 #: The alias that answers each kind of request.
-ANSWERS = {"request_bet": "bet", "request_action": "action", "request_insurance": "insurance"}
+ANSWERS = {
+    "request_bet": "bet",
+    "request_action": "action",
+    "request_insurance": "insurance",
+    "request_surrender": "surrender",
+}
 
 WIRE_MOVES = {move: "double_down" if move is DOUBLE else move.value for move in Move}
 MOVES = {word: move for move, word in WIRE_MOVES.items()}
@@ -71,6 +77,19 @@ def read_name(name: object) -> str:
     )
 
 
+def read_features(hello: Data) -> frozenset[str]:
+    """What a ``hello`` opts in to."""
+    features = hello.get("features")
+    if type(features) is not list:
+        return frozenset()
+    return frozenset(feature for feature in features if type(feature) is str)
+
+
+def is_asked(decision: Decision, features: Container[str]) -> bool:
+    """Whether a bot is asked this. It is offered insurance or early surrender if it opts in."""
+    return decision.kind == "play" or decision.kind in features
+
+
 def read_bet(data: Data, rules: Rules, chips: int) -> int:
     """The bet in a ``bet`` message, or ``IllegalBet``."""
     return check_bet(rules, _whole(data.get("amount")), chips)
@@ -78,11 +97,12 @@ def read_bet(data: Data, rules: Rules, chips: int) -> int:
 
 def read_move(data: Data, decision: Decision) -> tuple[Move, Any]:
     """The move and amount in an answer to this decision, for ``Round.act``; or ``IllegalMove``."""
-    if decision.insurance:
+    if decision.kind != "play":
         take = data.get("take")
         if type(take) is not bool:
             raise IllegalMove(f"take must be true or false, not {quote(take)}.")
-        return INSURE if take else DECLINE, None
+        offered = INSURE if decision.kind == "insurance" else SURRENDER
+        return offered if take else DECLINE, None
     action = data.get("action")
     move = MOVES.get(action) if type(action) is str else None
     if move is None or move not in decision.legal:

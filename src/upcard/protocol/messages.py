@@ -53,8 +53,9 @@ class RequestAction(Message):
     double_limits: tuple[int, int] | None = None
 
 
-class RequestInsurance(Message):
-    alias = "request_insurance"
+class Offer(Message):
+    """A request that is answered with yes or no, before the hand is played."""
+
     dealer_card: WireCard
     player_hand: PlayerHand
     money: int
@@ -62,6 +63,16 @@ class RequestInsurance(Message):
     bet: int
     cost: int
     unseen: Counts
+
+
+class RequestInsurance(Offer):
+    alias = "request_insurance"
+
+
+class RequestSurrender(Offer):
+    """Early surrender, before the dealer peeks."""
+
+    alias = "request_surrender"
 
 
 class Newcomer(Wire):
@@ -163,6 +174,8 @@ class ContestStarted(Message):
     played: int
     time_bank: float
     seed_hash: str
+    heat: int = 1
+    heats: int = 1
 
 
 class ContestOver(Message):
@@ -173,7 +186,7 @@ class ContestOver(Message):
     seed: str
 
 
-Request = RequestBet | RequestAction | RequestInsurance
+Request = RequestBet | RequestAction | Offer
 
 _encode = msgspec.json.Encoder().encode
 

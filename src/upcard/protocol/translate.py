@@ -14,16 +14,19 @@ from upcard.game.events import (
     UpcardDealt,
 )
 from upcard.game.moves import DOUBLE, SPLIT, double_limits, insurance_cost
+from upcard.game.payouts import winnings
 from upcard.game.round import Round
 from upcard.game.rules import Rules
 from upcard.protocol.answers import WIRE_MOVES
 from upcard.protocol.messages import (
     CardsShown,
     HandResult,
+    Offer,
     PlayerHand,
     RequestAction,
     RequestBet,
     RequestInsurance,
+    RequestSurrender,
     RoundResult,
     ShoeShuffled,
     ShownCard,
@@ -51,14 +54,17 @@ def bet_request(request_id: int, rules: Rules, chips: int, unseen: Counts) -> Re
 
 def decision_request(
     request_id: int, rules: Rules, decision: Decision, unseen: Counts
-) -> RequestAction | RequestInsurance:
+) -> RequestAction | Offer:
     hand, legal, chips = decision.hand, decision.legal, decision.chips
     cards = [wire_card(card) for card in hand.cards]
     shown = PlayerHand(hand.total, SPLIT in legal, cards, hand.soft, hand.from_split)
     upcard = wire_card(decision.upcard)
-    if decision.insurance:
+    if decision.kind == "insurance":
         cost = insurance_cost(hand.stake)
         return RequestInsurance(upcard, shown, chips, request_id, hand.stake, cost, unseen)
+    if decision.kind == "surrender":
+        cost = -winnings(rules, "surrender", hand.stake)
+        return RequestSurrender(upcard, shown, chips, request_id, hand.stake, cost, unseen)
     moves = [WIRE_MOVES[move] for move in legal]
     limits = double_limits(rules, hand, chips) if DOUBLE in legal else None
     return RequestAction(
@@ -79,6 +85,11 @@ def news(events: Iterable[Event]) -> bytes:
             lines += _shown(cards) + line(ShoeShuffled(event.mid_round, event.unseen))
             cards = []
     return lines + _shown(cards)
+
+
+def burned_news(cards: Iterable[Card]) -> bytes:
+    """The cards turned up between duplicate rounds. A bot in seat 0 sees them as seat 1's."""
+    return _shown([ShownCard(_WIRE_RANKS[card.rank], card.suit, 1, 0) for card in cards])
 
 
 def _shown(cards: list[ShownCard]) -> bytes:

@@ -7,6 +7,7 @@ when time runs out or the client goes. So a table can wait on it whatever the cl
 import asyncio
 from collections.abc import Callable
 from itertools import count
+from math import inf
 from typing import Protocol
 
 from upcard.arena.net.late import Asked, LateAnswers
@@ -14,10 +15,12 @@ from upcard.arena.settings import Settings
 from upcard.protocol.answers import ANSWERS, Data, InvalidMessage, read_line
 from upcard.protocol.messages import Kicked, Message, Refused, Request, line
 
+#: What happens when an answer of each kind is missing.
 _INSTEAD = {
     "bet": "You sit this round out.",
     "action": "You stand.",
     "insurance": "You play uninsured.",
+    "surrender": "You play the hand.",
 }
 
 
@@ -63,7 +66,9 @@ class Link:
         self.address, self.person = address, person
         self.open = True
         self.said_hello = False
-        self.insures = False
+        self.has_spoken = False
+        self.features: frozenset[str] = frozenset()  #: what its hello opted in to
+        self.token: str | None = None
         self.on_hint: Callable[[], None] | None = None
 
         self._host, self._pipe, self._limits = host, pipe, host.settings.limits
@@ -72,8 +77,9 @@ class Link:
         self._allowance = Allowance(self._limits.messages_a_second)
         self._late = LateAnswers(self.timeout)
         self._unsent: list[bytes] = []
-        self._heard_at = self._loop.time()
+        self._heard_at = self._deadline = self._loop.time()
         self._timeouts = 0  # in a row
+        self._timed_out_at = inf
         self._asked: Asked | None = None  # while it is open
         self._last: Asked
         self._answer: asyncio.Future[Data | None] | None = None
@@ -84,6 +90,11 @@ class Link:
     def asking(self) -> bool:
         """Whether a request is open."""
         return self._asked is not None
+
+    @property
+    def responsive(self) -> bool:
+        """Whether it is worth waiting for: it answered its last request, or was late only once."""
+        return not self._timeouts or (self._timeouts == 1 and self._heard_at > self._timed_out_at)
 
     def tell(self, lines: bytes) -> None:
         """Queue news. It leaves with the next flush, because writes are the server's main cost."""
@@ -99,16 +110,18 @@ class Link:
         if lines and self.open and self._pipe.send(lines) > self._limits.queued_bytes:
             self.kick("not_reading", f"Over {self._limits.queued_bytes:,} bytes lay unread.")
 
-    def ask(self, request: Request) -> asyncio.Future[Data | None]:
+    def ask(self, request: Request, seconds: float | None = None) -> asyncio.Future[Data | None]:
+        """Send a request. It has the link's usual timeout, or ``seconds``, which may be ``inf``."""
         answer: asyncio.Future[Data | None] = self._loop.create_future()
         now = self._loop.time()
-        if not (self.open and self._late.may_ask(now)):
+        if not (self.open and (seconds or self._late.may_ask(now))):
             answer.set_result(None)
             return answer
         self._asked = self._last = Asked(request.request_id, ANSWERS[request.alias], now)
-        self._answer = answer
-        if not self._timer:  # one serves many requests: one for each would cost far more
-            self._set_timer(now)
+        self._answer, self._deadline = answer, now + (seconds or self.timeout)
+        # One timer serves many requests, because one for each would cost far more.
+        if self._timer is None or seconds:
+            self._set_timer()
         self.send(request)
         return answer
 
@@ -119,6 +132,7 @@ class Link:
             self.kick("invalid_message", str(error))
             return
         self._heard_at = now = self._loop.time()
+        self.has_spoken = True
         if alias in _INSTEAD and self._take_answer(alias, data, now):
             return
         if not self._allowance.spend(now):
@@ -145,12 +159,14 @@ class Link:
         if not self.open:
             return
         self.open = False
-        self._pipe.send(b"".join(self._unsent) + (line(kick) if kick else b""))
-        self._pipe.hang_up()
         self.withdraw()
         if self._timer:
             self._timer.cancel()
-        self._host.part(self, kick)
+        try:
+            self._host.part(self, kick)  # first, so that a kick is on disk before it is told
+        finally:
+            self._pipe.send(b"".join(self._unsent) + (line(kick) if kick else b""))
+            self._pipe.hang_up()
 
     def withdraw(self) -> None:
         """End the open request unanswered."""
@@ -182,22 +198,24 @@ class Link:
             self._answer.set_result(data)
         self._asked = self._answer = None
 
-    def _set_timer(self, start: float) -> None:
-        # It waits one pass more, so that an answer which lay unread in a stall still counts.
-        loop = self._loop
-        self._timer = loop.call_at(start + self.timeout, loop.call_soon, self._check_time)
+    def _set_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        loop, self._timer = self._loop, None
+        if self._deadline < inf:
+            # The check waits for one more pass of the loop. If the server itself was stalled, an
+            # answer that came in time is read in that pass, and still counts.
+            self._timer = loop.call_at(self._deadline, loop.call_soon, self._check_time)
 
     def _check_time(self) -> None:
         self._timer, asked, now = None, self._asked, self._loop.time()
         if asked is None:
             return
-        if now < asked.at + self.timeout:
-            self._set_timer(asked.at)
+        if now < self._deadline:
+            self._set_timer()
             return
         self.withdraw()
-        self._timeouts += 1
+        self._timeouts, self._timed_out_at = self._timeouts + 1, now
         self.fault("timeout", f"No {asked.alias} came within {self.timeout:g} s.")
-        if self.person and self._timeouts >= self._limits.person_timeouts:
-            self.kick("inactive", f"Time ran out {self._timeouts} times in a row.")
-        elif now - self._heard_at >= self._limits.silence:
+        if now - self._heard_at >= self._limits.silence:
             self.kick("inactive", f"Nothing came for {self._limits.silence:g} s.")

@@ -62,6 +62,7 @@ class _Connection(asyncio.BufferedProtocol):
     def __init__(self, port: BotPort) -> None:
         self._port = port
         self._unparsed = self._unsent = b""
+        self._heard = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -75,6 +76,7 @@ class _Connection(asyncio.BufferedProtocol):
         return self._port.buffer
 
     def buffer_updated(self, nbytes: int) -> None:
+        self._heard = True
         if self._link.open:
             self._unparsed += self._port.buffer[:nbytes]
             self._port.parsing.add(self._parse)
@@ -91,8 +93,11 @@ class _Connection(asyncio.BufferedProtocol):
 
     def hang_up(self) -> None:
         self._write()
-        # Closing with input unread would reset the connection, and could destroy our last messages.
-        if not self._transport.is_closing():
+        if not self._heard:
+            self._transport.close()  # at once, since its file may be needed for a newcomer
+        elif not self._transport.is_closing():
+            # Closing with input unread would reset the connection, and could destroy our last
+            # messages. So say that we have finished, and read on for a while.
             with suppress(OSError):
                 self._transport.write_eof()
         asyncio.get_running_loop().call_later(_LINGER, self._transport.abort)

@@ -141,7 +141,7 @@ def time_out(server, name):
 
     def awaited():
         links = list(server.room.links.items())
-        return {player.name: link for link, player in links if player and link.asking}
+        return {player.name: link for link, player in links if player and link.open_request}
 
     until(lambda: list(awaited()) == [name])
     skip(server, server.room.players[name.lower()].link.timeout)

@@ -85,7 +85,7 @@ def test_a_newcomer_does_not_top_the_leaderboard_on_one_round(browse):
 
 
 def test_a_person_who_walks_away_loses_the_seat(browse):
-    with arena(ALONE, limits={"person_timeout": 0.05}) as server:
+    with arena(ALONE, limits={"person_timeout": 0.05, "silence": 0.05}) as server:
         person = browse(server, "/seat")
         person.send("hello", data={})
         assert person.expect("kicked")["reason"] == "inactive"

@@ -8,16 +8,13 @@ import asyncio
 from upcard.arena.house import House
 from upcard.arena.net.link import Link
 from upcard.arena.player import Player
-from upcard.arena.spectate import web_messages
 from upcard.arena.spectate.broadcast import STEPS_BETWEEN_ROUNDS, Broadcast, with_pauses
-from upcard.game.cards import Counts
 from upcard.game.errors import IllegalBet, IllegalMove
 from upcard.game.events import Decision, Event
-from upcard.game.moves import Move
 from upcard.game.round import Round
 from upcard.game.table import Table
 from upcard.history.writer import HistoryWriter
-from upcard.protocol.answers import WIRE_MOVES, is_asked, read_bet, read_move
+from upcard.protocol.answers import is_asked, read_bet, read_move
 from upcard.protocol.messages import line
 from upcard.protocol.translate import bet_request, decision_request, news, round_results
 from upcard.skill.luck import luck
@@ -117,10 +114,7 @@ class Dealer:
             return None
         unseen = self.table.unseen
         request = decision_request(link.next_id(), self.rules, decision, unseen)
-        if link.person:
-            link.on_hint = lambda: self._hint(link, request.request_id, decision)
         data = await link.ask(request)
-        link.on_hint = None
         if data is None:
             return None
         try:
@@ -129,23 +123,7 @@ class Dealer:
         except IllegalMove as error:
             link.fault("invalid_action", str(error))
             return None
-        if link.person:
-            self._judge(link, decision, unseen, move, amount)
         return events
-
-    def _hint(self, link: Link, request_id: int, decision: Decision) -> None:
-        if self._house and self._house.coach:
-            hint = self._house.coach.hint(decision, self.table.unseen)
-            link.send(web_messages.Hint(request_id, WIRE_MOVES[hint.move], hint.why))
-        else:
-            link.refuse("no_coach", "The coach is not at the table yet.")
-
-    def _judge(
-        self, link: Link, decision: Decision, unseen: Counts, move: Move, amount: int | None
-    ) -> None:
-        if self._house and self._house.coach:
-            verdict = self._house.coach.judge(decision, move, unseen, amount)
-            link.send(web_messages.Verdict(verdict.mistake, verdict.text))
 
     async def _show(self, events: list[Event]) -> None:
         if not self.pace:

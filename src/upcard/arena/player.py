@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import Literal
 
 from upcard.arena.net.link import Link
+from upcard.protocol.messages import Message
 from upcard.skill.score import Score
 
 PlayerKind = Literal["bot", "person", "house"]
@@ -22,7 +23,10 @@ class Player:
     link: Link | None = None
     returned: asyncio.Event = field(default_factory=asyncio.Event)  #: set when it gets a link
     awaited_since: float | None = None  #: the loop's time, while a question to it is open
-    has_left: bool = False  #: it has said that it is not coming back
+    # For a person at an open table:
+    has_left: bool = False  #: they have said that they are not coming back
+    sitting_out_since: float | None = None
+    recap: list[Message] = field(default_factory=list)  #: what has happened since their last bet
 
     def tell(self, lines: bytes) -> None:
         """Queue news, if it is connected. It is sent with the next request or ``flush``."""

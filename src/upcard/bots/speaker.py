@@ -13,7 +13,14 @@ from upcard.game.hands import Hand
 from upcard.game.moves import DECLINE, INSURE, Move, bet_limits
 from upcard.game.rules import KEYS, Rules
 from upcard.protocol.answers import ANSWERS, MOVES, Data
-from upcard.protocol.messages import Request, RequestAction, RequestBet, RequestInsurance, Welcome
+from upcard.protocol.messages import (
+    Offer,
+    Request,
+    RequestAction,
+    RequestBet,
+    RequestInsurance,
+    Welcome,
+)
 from upcard.protocol.translate import game_card
 
 
@@ -67,7 +74,7 @@ def ask(bot: Bot, rules: Rules, request: Request) -> Data:
     return insurance_data(bot.insure(_turn(request, (INSURE, DECLINE), rules)))
 
 
-def _turn(request: RequestAction | RequestInsurance, legal: tuple[Move, ...], rules: Rules) -> Turn:
+def _turn(request: RequestAction | Offer, legal: tuple[Move, ...], rules: Rules) -> Turn:
     shown = request.player_hand
     cards = tuple(map(game_card, shown.cards))
     hand = Hand(cards, shown.value, shown.soft, request.bet, shown.from_split)

@@ -1,6 +1,6 @@
 """What ``serve`` and ``contest`` share: their options, and a log that never stalls a table."""
 
-import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +12,8 @@ import click
 
 from upcard.cli._options import Callback, Whole, history_option, rules_options, seed_option
 from upcard.game.errors import quote
+
+_ORIGIN = re.compile(r"(https?)://([a-z0-9_.-]+|\[[0-9a-f:]+\])(?::(?P<port>[0-9]{1,5}))?/?")
 
 
 class Seconds(click.ParamType):  # type: ignore[type-arg, unused-ignore]
@@ -33,6 +35,20 @@ class Seconds(click.ParamType):  # type: ignore[type-arg, unused-ignore]
         return seconds
 
 
+def _public_url(ctx: click.Context, param: click.Parameter, text: str | None) -> str | None:
+    """The address as a browser writes it, with a final slash."""
+    if text is None:
+        return None
+    found = _ORIGIN.fullmatch(text.strip().lower())
+    if not found or int(found["port"] or 0) > 65_535:
+        raise click.BadParameter(
+            f"{quote(text)} is not an address such as https://cards.example.org, with no path."
+        )
+    scheme, host, port = found.groups()
+    is_usual_port = port in (None, "443" if scheme == "https" else "80")
+    return f"{scheme}://{host}/" if is_usual_port else f"{scheme}://{host}:{port}/"
+
+
 def _option(name: str, default: object, help: str, **more: Any) -> Callable[[Callback], Callback]:
     return click.option(name, default=default, show_default=True, help=help, **more)
 
@@ -44,6 +60,12 @@ def server_options(command: Callback) -> Callback:
         _option("--host", "127.0.0.1", "Listen here; 0.0.0.0 lets a room in.", metavar="ADDRESS"),
         _option("--port", 8000, "The bots' port; 0 picks a free one.", type=port),
         _option("--web-port", 8001, "The page's port; 0 picks a free one.", type=port),
+        click.option(
+            "--public-url",
+            metavar="URL",
+            callback=_public_url,
+            help="The page's address behind a proxy, such as https://cards.example.org.",
+        ),
         _option("--pace", 0.4, "Between table steps; 0 is full speed.", type=Seconds(0, 60)),
         _option("--timeout", 3.0, "For each of a bot's answers.", type=Seconds(0.001, 3600)),
         seed_option,
@@ -63,12 +85,16 @@ def log() -> Iterator[Callable[[str], None]]:
         with suppress(Full):
             lines.put_nowait(line)
 
+    # Not print, whose lock would hang the exit if the output were blocked. Nor os.write, whose
+    # bytes a Windows console would not read as UTF-8.
+    unbuffered = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
+
     def write() -> None:
         while (line := lines.get()) is not None:
             data = f"{line}\n".encode(sys.stdout.encoding, "replace")
             with suppress(OSError):
-                while data:  # not print, whose lock would hang the exit if this were blocked
-                    data = data[os.write(sys.stdout.fileno(), data) :]
+                while data and (written := unbuffered.write(data)):
+                    data = data[written:]
 
     writer = Thread(target=write, daemon=True)
     writer.start()

@@ -14,7 +14,7 @@ from upcard.game.events import (
     UpcardDealt,
 )
 from upcard.game.moves import DOUBLE, SPLIT, double_limits, insurance_cost
-from upcard.game.payouts import winnings
+from upcard.game.payouts import Outcome, winnings
 from upcard.game.round import Round
 from upcard.game.rules import Rules
 from upcard.protocol.answers import WIRE_MOVES
@@ -63,7 +63,7 @@ def decision_request(
         cost = insurance_cost(hand.stake)
         return RequestInsurance(upcard, shown, chips, request_id, hand.stake, cost, unseen)
     if decision.kind == "surrender":
-        cost = -winnings(rules, "surrender", hand.stake)
+        cost = -winnings(rules, Outcome.SURRENDER, hand.stake)
         return RequestSurrender(upcard, shown, chips, request_id, hand.stake, cost, unseen)
     moves = [WIRE_MOVES[move] for move in legal]
     limits = double_limits(rules, hand, chips) if DOUBLE in legal else None

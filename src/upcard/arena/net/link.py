@@ -5,7 +5,6 @@ when time runs out or the client goes. So a table can wait on it whatever the cl
 """
 
 import asyncio
-from collections.abc import Callable
 from itertools import count
 from math import inf
 from typing import Protocol
@@ -69,7 +68,6 @@ class Link:
         self.has_spoken = False
         self.features: frozenset[str] = frozenset()  #: what its hello opted in to
         self.token: str | None = None
-        self.on_hint: Callable[[], None] | None = None
 
         self._host, self._pipe, self._limits = host, pipe, host.settings.limits
         self.timeout = self._limits.person_timeout if person else host.settings.timeout
@@ -87,9 +85,9 @@ class Link:
         self.next_id = count(1).__next__
 
     @property
-    def asking(self) -> bool:
-        """Whether a request is open."""
-        return self._asked is not None
+    def open_request(self) -> int | None:
+        """The id of the request that is waiting for its answer, if one is."""
+        return self._asked.id if self._asked else None
 
     @property
     def responsive(self) -> bool:
@@ -137,8 +135,6 @@ class Link:
             return
         if not self._allowance.spend(now):
             self.kick("too_many_messages", self._allowance.complaint)
-        elif alias == "hint" and self.on_hint:
-            self.on_hint()
         else:
             self._host.hear(self, alias, data)
 
@@ -146,8 +142,8 @@ class Link:
         self.send(Refused(reason, message, request_id))
 
     def fault(self, reason: str, message: str) -> None:
-        """The last request got no usable answer. In a competition, a missing bet is the end."""
-        if self._host.settings.competition and self._last.alias == "bet":
+        """The last request got no usable answer. In a competition, a bot must always bet."""
+        if self._host.settings.competition and self._last.alias == "bet" and not self.person:
             self.kick(reason, message)
         else:
             self.refuse(reason, f"{message} {_INSTEAD[self._last.alias]}", self._last.id)
@@ -217,5 +213,5 @@ class Link:
         self.withdraw()
         self._timeouts, self._timed_out_at = self._timeouts + 1, now
         self.fault("timeout", f"No {asked.alias} came within {self.timeout:g} s.")
-        if now - self._heard_at >= self._limits.silence:
+        if now - self._heard_at >= self._limits.silence and not self.person:
             self.kick("inactive", f"Nothing came for {self._limits.silence:g} s.")

@@ -1,0 +1,200 @@
+"""Running a round at an open table: asking each seat, and telling everyone what happens.
+
+Whatever a seat does or fails to do, the round goes on with the engine's default move for it.
+"""
+
+import asyncio
+from typing import NamedTuple
+
+from upcard.arena.house import House
+from upcard.arena.net.link import Link
+from upcard.arena.player import Player
+from upcard.arena.questions import play_move, take_bet
+from upcard.arena.spectate.broadcast import STEPS_BETWEEN_ROUNDS, Broadcast, with_pauses
+from upcard.arena.tables.accounts import Accounts
+from upcard.arena.tables.people import People
+from upcard.game.events import CardDealt, DealerDrew, Decision, Event, HoleRevealed
+from upcard.game.round import Round
+from upcard.game.table import Table
+from upcard.history.writer import HistoryWriter
+from upcard.protocol.answers import Data, is_asked
+from upcard.protocol.messages import line
+from upcard.protocol.translate import bet_request, decision_request, news, round_results
+from upcard.skill.luck import luck
+
+
+class _BetRequest(NamedTuple):
+    link: Link
+    answer: asyncio.Future[Data | None]
+
+
+class Dealer:
+    """Deals one table's rounds to ``players``, who may be changed only between rounds."""
+
+    def __init__(
+        self,
+        name: str,
+        table: Table,
+        broadcast: Broadcast,
+        house: House,
+        accounts: Accounts,
+        history: HistoryWriter | None,
+    ) -> None:
+        self.name, self.table, self.rules = name, table, table.rules
+        self.players: dict[int, Player] = {}
+        self.people = People(broadcast, house)
+        self.pace = 0.0  #: seconds a step
+        self.rounds_dealt = 0
+        self._broadcast, self._house = broadcast, house
+        self._accounts, self._history = accounts, history
+        self._last_step_at = 0.0
+        self._not_awaited: dict[int, _BetRequest] = {}  # by seat
+
+    async def play_round(self) -> Round | None:
+        """Play a round, if anyone bets. If this is cancelled before the last move, it is void."""
+        bets = await self._take_bets()
+        if not bets:
+            return None
+        round = self.table.deal(bets)
+        self.rounds_dealt += 1
+        events = list(round.events)
+        while decision := round.pending:
+            await self._show(events)
+            events = await self._decide(round, decision)
+        await self._finish(round, events)
+        await self._wait(STEPS_BETWEEN_ROUNDS)
+        return round
+
+    def tell(self, lines: bytes) -> None:
+        for player in self.players.values():
+            if player.link:
+                player.link.tell(lines)
+
+    def flush(self) -> None:
+        for player in self.players.values():
+            player.flush()
+
+    async def _take_bets(self) -> dict[int, int]:
+        rules, unseen = self.rules, self.table.unseen
+        bets: dict[int, int] = {}
+        requests: dict[int, _BetRequest] = {}
+        people: dict[int, Player] = {}
+        for seat, player in self.players.items():
+            self.table.set_chips(seat, player.chips)
+            if player.kind == "house":
+                bets[seat] = rules.min_bet
+            elif player.kind == "person":
+                people[seat] = player
+            elif link := player.link:
+                request = self._still_open(seat, link) or _BetRequest(
+                    link, link.ask(bet_request(link.next_id(), rules, player.chips, unseen))
+                )
+                if link.responsive:
+                    requests[seat] = request
+                else:
+                    self._deal_without(seat, request)
+        if people:
+            bets |= await self.people.bets(people, rules, unseen)
+        for seat, (link, answer) in requests.items():
+            data = await answer
+            if data is not None and (bet := take_bet(link, data, rules, self.table.chips(seat))):
+                bets[seat] = bet
+        return bets
+
+    def _deal_without(self, seat: int, request: _BetRequest) -> None:
+        """Do not wait for a bot that has stopped answering.
+
+        It must still be asked, because a bot speaks only to answer. If it answers in time, that
+        is its bet for the next round.
+        """
+        self._not_awaited[seat] = request
+        request.answer.remove_done_callback(self._wake_table)
+        request.answer.add_done_callback(self._wake_table)
+
+    def _wake_table(self, _: object) -> None:
+        self._broadcast.wanted.set()
+
+    def _still_open(self, seat: int, link: Link) -> _BetRequest | None:
+        """The bot's request from an earlier round, unless that has timed out."""
+        request = self._not_awaited.pop(seat, None)
+        if request is None or request.link is not link:
+            return None
+        return None if request.answer.done() and request.answer.result() is None else request
+
+    async def _decide(self, round: Round, decision: Decision) -> list[Event]:
+        self._broadcast.show_turn(decision)
+        player = self.players[decision.seat]
+        if player.kind == "house":
+            return round.act(decision.id, self._house.move(decision))
+        if player.kind == "person":
+            return await self.people.move(player, round, decision, self.table.unseen)
+        link = player.link
+        if link and is_asked(decision, link.features) and (link.responsive or self._alone(round)):
+            request = decision_request(link.next_id(), self.rules, decision, self.table.unseen)
+            if (answer := await link.ask(request)) is not None:
+                return play_move(link, answer, round, decision)
+        return round.act(decision.id, decision.default)
+
+    def _alone(self, round: Round) -> bool:
+        """Whether only one guest is in this round, so that waiting for it holds nobody up."""
+        return sum(self.players[seat].kind != "house" for seat in round.bets) == 1
+
+    async def _finish(self, round: Round, events: list[Event]) -> None:
+        """Show a round's last events. Its result is saved just before anyone can know it."""
+        last_card = _place_of_last_card(events) if self.pace else 0
+        try:
+            await self._show(events[:last_card])
+        finally:
+            self._settle(round)
+        try:
+            await self._accounts.saved()
+            await self._show(events[last_card:])
+        finally:
+            for seat, result in round_results(round).items():
+                player = self.players[seat]
+                if player.kind == "person":
+                    self.people.tell_result(player, round, seat)
+                if player.link:
+                    player.link.tell(line(result))
+
+    def _settle(self, round: Round) -> None:
+        if self._history:
+            names = {seat: self.players[seat].name for seat in round.bets}
+            self._history.write(round, names, self.name)
+        # A score outlasts the server, so its shoes go by a name that is never used again.
+        table_id, lucks = self._broadcast.id, luck(round)
+        for seat, player in self.players.items():
+            player.chips = self.table.chips(seat)
+            if player.kind == "house":
+                continue
+            if seat in lucks:
+                player.score.add_round(round, seat, table_id, lucks[seat])
+            else:
+                player.score.add(f"{table_id} {round.record.shoe}", 0, 0)
+            self._accounts.keep_chips(player)
+
+    async def _show(self, events: list[Event]) -> None:
+        if self.pace:
+            for steps, event in with_pauses(events):
+                await self._wait(steps)
+                self._publish([event])
+        elif events:
+            self._publish(events)
+
+    def _publish(self, events: list[Event]) -> None:
+        if lines := news(events):
+            self.tell(lines)
+        self._broadcast.show(events)
+
+    async def _wait(self, steps: int) -> None:
+        """Pause for some steps. Time spent on answers and spectators counts towards the pause."""
+        for _ in range(steps if self.pace else 0):  # one by one, since a newcomer may hurry them
+            self.flush()
+            now = asyncio.get_running_loop().time()
+            self._last_step_at = max(self._last_step_at + self.pace, now)
+            await asyncio.sleep(self._last_step_at - now)
+
+
+def _place_of_last_card(events: list[Event]) -> int:
+    cards = CardDealt, HoleRevealed, DealerDrew
+    return max((n for n, event in enumerate(events) if type(event) in cards), default=0)

@@ -13,14 +13,14 @@ from typing import NoReturn
 
 from msgspec.json import decode
 
-from upcard.bots.loader import BuiltIn, Command, Script, find_bot, loaded
+from upcard.bots.loader import Command, PythonSource, find_bot, loaded
 from upcard.bots.speaker import REQUESTS, ask, bot_line, open_envelope, reply, rules_of
 from upcard.bots.tracebacks import Stopped, crash, hang, printing, silent_for, time_to_start
 from upcard.protocol.messages import Welcome
 from upcard.support.processes import take_standard_streams
 
 
-def _serve(source: BuiltIn | Script) -> None:
+def _serve(source: PythonSource) -> None:
     lines, output = take_standard_streams()
     sys.stdout = sys.stderr = printing(source, partial(print, file=sys.stderr))
 

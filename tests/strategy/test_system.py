@@ -7,8 +7,8 @@ from upcard.game.cards import full_shoe, parse_cards
 from upcard.game.moves import legal_moves
 from upcard.sim import Deviation, System
 from upcard.solver import chart
-from upcard.strategy.counting import HI_LO, RAMP, running_count, true_count
-from upcard.strategy.notation import read_ramp, read_tags
+from upcard.strategy.counting import COUNTS, HI_LO, RAMP, running_count, true_count
+from upcard.strategy.notation import count_name, read_ramp, read_system, read_tags, tags_warning
 
 VEGAS = Rules()
 
@@ -27,6 +27,45 @@ def test_an_unbalanced_count_is_level_when_the_shoe_is():
     knock_out = System(tags=(-1, 1, 1, 1, 1, 1, 1, 0, 0, -1))
     assert running_count(VEGAS, full_shoe(2), knock_out.tags) == 16
     assert knock_out.true_count(VEGAS, full_shoe(2)) == 0
+
+
+def test_ko_is_played_by_its_running_count_from_the_usual_initial_count():
+    ko = System.named("ko", VEGAS)
+    assert [ko.initial_count(VEGAS.replace(decks=n)) for n in (1, 2, 6, 8)] == [0, -4, -20, -28]
+    unseen = without(6, 2, 7, 7, 8, 10)
+    assert ko.count(unseen) == ko.running_count(VEGAS, unseen) == -18
+    assert ko.count((0,) * 10) == 4
+    assert ko.ramp == {-3: 2, 1: 4, 5: 6, 9: 8}
+
+
+def test_every_other_named_count_is_balanced_and_has_a_ramp_on_its_own_scale():
+    assert [name for name in COUNTS if System.named(name, VEGAS).imbalance] == ["ko"]
+    assert System.named("hi-lo", VEGAS) == System()
+    assert read_system("Zen count", VEGAS).ramp == {4: 2, 5: 4, 7: 6, 9: 8}
+
+
+def test_an_ace_side_count_adjusts_the_bet_and_not_the_play():
+    system = System.named("hi-opt-2", VEGAS).replace(ace_side_count=True)
+    two_decks_with_three_spare_aces = (11, 8, 8, 8, 8, 8, 8, 5, 8, 32)
+    assert system.count(two_decks_with_three_spare_aces) == 0
+    assert system.betting_count(two_decks_with_three_spare_aces) == 3
+
+
+def test_decks_are_estimated_to_the_nearest_half_or_whole():
+    unseen = (7, 2, 2, 2, 2, 2, 7, 7, 7, 32)  # 70 cards, and a running count of +29
+    assert [System(deck_estimate=to).count(unseen) for to in (0, 0.5, 1)] == [21, 19, 29]
+    assert System(deck_estimate=1).divisor(5) == 52
+
+
+def test_names_as_they_are_typed():
+    typed = ["HiLo", "K-O", "Hi-Opt I", "hi opt II", "Omega II", "ZEN", "Wong Halves"]
+    assert list(map(count_name, typed)) == list(map(count_name, COUNTS)) == list(COUNTS)
+
+
+@pytest.mark.parametrize("tags", COUNTS.values())
+def test_tags_typed_from_two_to_the_ace_are_noticed(tags):
+    assert tags_warning(tags) is None
+    assert tags_warning((*tags[1:], tags[0])).endswith(",".join(map(str, tags)))
 
 
 def test_the_ramp_is_kept_to_the_tables_maximum():
@@ -88,7 +127,11 @@ def test_tags_as_they_are_typed():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: read_tags("zen"), "no count 'zen'. Give hi-lo, or ten tags"),
+        (lambda: read_tags("uston"), "no count 'uston'. Give hi-lo, ko, .* or ten tags"),
+        (lambda: System.named("Uston", VEGAS), "no count 'Uston'. Choose hi-lo"),
+        (lambda: System(deck_estimate=0.3), "estimated to 0.5 or 1"),
+        (lambda: System.named("ko", VEGAS).replace(ace_side_count=True), "needs a true count"),
+        (lambda: System(enter_at=1, leave_at=1), "must be below"),
         (lambda: read_ramp("steep"), "not a ramp"),
         (lambda: read_ramp(""), "not a ramp"),
         (lambda: read_ramp("8-1"), "write 1-8"),

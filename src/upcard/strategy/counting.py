@@ -1,6 +1,7 @@
 """The arithmetic of a card count. It needs no NumPy, so a screen or a bot can afford it."""
 
 from collections.abc import Sequence
+from math import sqrt
 from typing import TypeVar
 
 from upcard.game.cards import DECK, Counts, full_shoe
@@ -11,7 +12,20 @@ Tag = TypeVar("Tag", int, float)
 #: What each card adds to the count: ace, 2 to 9, then the ten-valued cards.
 HI_LO = (-1, 1, 1, 1, 1, 1, 0, 0, 0, -1)
 
-#: The bet, in minimum bets, from each true count upwards. Below the first it is 1.
+#: The tags of the well-known counts, by name.
+COUNTS: dict[str, tuple[float, ...]] = {
+    "hi-lo": HI_LO,
+    "ko": (-1, 1, 1, 1, 1, 1, 1, 0, 0, -1),
+    "hi-opt-1": (0, 0, 1, 1, 1, 1, 0, 0, 0, -1),
+    "hi-opt-2": (0, 1, 1, 2, 2, 1, 1, 0, 0, -2),
+    "omega-2": (0, 1, 1, 2, 2, 2, 1, 0, -1, -2),
+    "zen": (-1, 1, 1, 2, 2, 2, 1, 0, 0, -2),
+    "halves": (-1, 0.5, 1, 1, 1.5, 1, 0.5, 0, -0.5, -1),
+}
+#: Those that people play by the running count, and never convert to a true count.
+PLAYED_BY_RUNNING_COUNT = ("ko",)
+
+#: The bet, in minimum bets, from each Hi-Lo true count upwards. Below the first it is 1.
 RAMP = {2: 2, 3: 4, 4: 6, 5: 8}
 
 
@@ -24,3 +38,14 @@ def running_count(rules: Rules, unseen: Counts, tags: Sequence[Tag] = HI_LO) -> 
 def true_count(running: float, cards_unseen: int) -> float:
     """The running count for each deck that has not been seen."""
     return running * len(DECK) / cards_unseen if cards_unseen else 0.0
+
+
+def imbalance(tags: Sequence[float]) -> float:
+    """What one whole deck adds to the running count."""
+    return sum(tag * cards for tag, cards in zip(tags, full_shoe(1), strict=True))
+
+
+def tag_sd(tags: Sequence[float]) -> float:
+    """The standard deviation of one card's tag, which says how quickly a count moves."""
+    mean = imbalance(tags) / len(DECK)
+    return sqrt(imbalance([(tag - mean) ** 2 for tag in tags]) / len(DECK))

@@ -1,30 +1,71 @@
 """Tags and bet ramps as they are typed on a command line."""
 
 import re
+from collections.abc import Mapping
 
 from upcard.game.errors import UpcardError, quote
-from upcard.strategy.counting import HI_LO, RAMP
+from upcard.game.rules import Rules
+from upcard.strategy.counting import COUNTS, HI_LO, RAMP
+from upcard.strategy.system import System
 
 _NUMBER = r"[+-]?\d{0,9}\.?\d{1,9}"
 
+#: The ways that each count's name is written, in lower case with only letters and digits kept.
+_SPELLINGS = {
+    "hi-lo": "hi(gh)?low?",
+    "ko": "ko|knockout",
+    "hi-opt-1": "hiopt[1i]",
+    "hi-opt-2": "hiopt(2|ii)",
+    "omega-2": "omega(2|ii)?",
+    "zen": "zen",
+    "halves": "(wong)?halves",
+}
+
+
+def count_name(typed: str) -> str | None:
+    """``hi-opt-2`` for ``Hi-Opt II``, and so on. None if it is not the name of a count."""
+    letters = re.sub(r"[\W_]", "", typed.lower()).removesuffix("count")
+    return next((name for name, ways in _SPELLINGS.items() if re.fullmatch(ways, letters)), None)
+
+
+def read_system(typed: str, rules: Rules) -> System:
+    """A count's name or its ten tags, as a system with a 1-to-8 ramp and no indexes."""
+    if name := count_name(typed):
+        return System.named(name, rules)
+    system = System(tags=read_tags(typed))
+    return system.replace(ramp=system.usual_ramp(rules))
+
+
+def tags_warning(tags: tuple[float, ...]) -> str | None:
+    """A note for tags that seem to be typed from 2 to the ace, as books print them."""
+    ace, two, *_, nine, ten = tags
+    if not (ace >= 0 and two > 0 and nine < 0 and ten <= 0 and nine <= ten):
+        return None
+    return (
+        f"Tags are read in the order ace, 2 to 9, ten, so these count an ace as {ace:+g}."
+        " If you typed them from 2 to the ace, move the last to the front:"
+        f" --count {','.join(f'{tag:g}' for tag in (ten, *tags[:-1]))}"
+    )
+
 
 def read_tags(typed: str) -> tuple[float, ...]:
-    """``hi-lo``, or ten numbers."""
-    if re.fullmatch(r"hi(gh)?[ _-]?low?", typed.strip().lower()):
-        return HI_LO
+    """A count's name, or ten numbers."""
+    if name := count_name(typed):
+        return COUNTS[name]
     words = _words(typed)
     if not all(re.fullmatch(_NUMBER, word) for word in words):
         raise UpcardError(
-            f"There is no count {quote(typed)}. Give hi-lo, or ten tags for the ace, 2 to 9 and"
-            f" the ten-valued cards, as in {','.join(map(str, HI_LO))}."
+            f"There is no count {quote(typed)}. Give {', '.join(COUNTS)}, or ten tags for the"
+            f" ace, 2 to 9 and the ten-valued cards, as in {','.join(map(str, HI_LO))}."
         )
     return tuple(map(_number, words))
 
 
-def read_ramp(typed: str) -> tuple[float, dict[int, float]]:
+def read_ramp(typed: str, usual: Mapping[int, float] = RAMP) -> tuple[float, dict[int, float]]:
     """A spread (``1-8``), bets from +1 up (``1,2,4,8``), or counts and bets (``2:2,4:8``).
 
-    Returns the bet at low counts, and the bet from each true count upwards.
+    Returns the bet at low counts, and the bet from each count upwards. A spread stretches the
+    ``usual`` ramp.
     """
     text = typed.strip().lower()
     if text == "flat":
@@ -33,9 +74,9 @@ def read_ramp(typed: str) -> tuple[float, dict[int, float]]:
         low, high = map(int, spread.groups())
         if high < low:
             raise UpcardError(f"A spread rises: write {high}-{low}, not {quote(typed)}.")
-        base, top = min(max(low, 1), high), max(RAMP.values())
+        base, top = min(max(low, 1), high), max(usual.values())
         stretch = (high - base) / (top - 1)
-        return low, {count: round(base + (bet - 1) * stretch) for count, bet in RAMP.items()}
+        return low, {count: round(base + (bet - 1) * stretch) for count, bet in usual.items()}
 
     low_bet: float = 1
     ramp: dict[int, float] = {}

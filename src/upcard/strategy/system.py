@@ -6,24 +6,34 @@ The simulator and the ``counter`` bot both play from this, so one predicts the o
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import floor
+from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
-from upcard.game.cards import DECK, Card, Counts, full_shoe
+from upcard.game.cards import DECK, Card, Counts
 from upcard.game.errors import UpcardError, either, quote
 from upcard.game.hands import Hand
 from upcard.game.moves import Move
 from upcard.game.rules import Rules
 from upcard.strategy.chart import CODES, ROWS, UPCARDS, Chart, Kind, Situation, codes_for
-from upcard.strategy.counting import HI_LO, RAMP, running_count, true_count
+from upcard.strategy.counting import (
+    COUNTS,
+    HI_LO,
+    PLAYED_BY_RUNNING_COUNT,
+    RAMP,
+    imbalance,
+    running_count,
+    tag_sd,
+)
 
-LARGEST_TAG = 20  # so that any running count fits the kernel's 22 bits
+LARGEST_TAG = 20  # so that any running count fits the kernel's 16 bits
 LARGEST_COUNT = 100
 LARGEST_BET = 10_000
+DECK_ESTIMATES = (0, 0.5, 1)
 
 
 class Deviation(Struct, frozen=True):
-    """A chart code that replaces one cell from a true count upwards, or else ``below`` it.
+    """A chart code that replaces one cell from a count upwards, or else ``below`` it.
 
     ``Deviation("hard", "12", 3, "S", 2)`` stands on hard 12 against 3 from a true count of 2.
     """
@@ -58,18 +68,26 @@ class Deviation(Struct, frozen=True):
 
 
 class System(Struct, frozen=True, kw_only=True, dict=True):
-    """A way to count. ``System.hi_lo(rules)`` is built in; any other is ten tags.
+    """A way to count: one from ``System.named`` or ``System.hi_lo``, or your own ten tags.
 
     ``tags`` are whole numbers or halves, for the ace, 2 to 9 and the ten-valued cards.
-    ``ramp`` gives the bet, in minimum bets, from each true count upwards. Below its first count
+    ``ramp`` gives the bet, in minimum bets, from each count upwards. Below its first count
     the bet is ``low_bet``, and a bet of 0 watches the round without a stake.
+
+    Indexes and insurance go by ``count``. The ramp, entering and leaving go by ``betting_count``,
+    which is the same number unless there is an ace side count.
     """
 
     tags: Sequence[float] = HI_LO
     ramp: Mapping[int, float] = field(default_factory=RAMP.copy)
     low_bet: float = 1
-    insure_at: int | None = None  #: the lowest true count at which insurance is taken
+    insure_at: int | None = None  #: the lowest count at which insurance is taken
     deviations: Sequence[Deviation] = ()
+    by_running_count: bool = False  #: the count is not divided by the decks left, as in KO
+    ace_side_count: bool = False  #: for the bet alone, an ace counts as a ten does
+    deck_estimate: float = 0  #: the decks left are rounded to the nearest 0.5 or 1; 0 is exact
+    enter_at: int | None = None  #: watch each shoe until the count reaches this
+    leave_at: int | None = None  #: go to a new shoe when the count falls to this
 
     def __post_init__(self) -> None:
         if len(self.tags) != len(HI_LO):
@@ -83,8 +101,11 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
                     f"A tag is a whole number or a half from {-LARGEST_TAG} to {LARGEST_TAG},"
                     f" not {quote(tag)}."
                 )
-        for count in (*self.ramp, 0 if self.insure_at is None else self.insure_at):
+        for count in self.ramp:
             check_count(count)
+        for threshold in (self.insure_at, self.enter_at, self.leave_at):
+            if threshold is not None:
+                check_count(threshold)
         bets = self.low_bet, *self.ramp.values()
         for bet in bets:
             if bet != 0 and not _within(bet, 1, LARGEST_BET):
@@ -94,28 +115,106 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
                 )
         if not any(bets):
             raise UpcardError("The ramp never bets: give it a bet of 1 or more at some count.")
+        self._check_ways_of_counting()
+
+    def _check_ways_of_counting(self) -> None:
+        if self.deck_estimate not in DECK_ESTIMATES:
+            raise UpcardError(
+                "The decks left are estimated to 0.5 or 1, or 0 for exactly,"
+                f" not {quote(self.deck_estimate)}."
+            )
+        if self.by_running_count and (self.ace_side_count or self.deck_estimate):
+            what = "An ace side count" if self.ace_side_count else "Estimating the decks left"
+            raise UpcardError(
+                f"{what} needs a true count, and this system is played by its running count."
+            )
+        if (
+            self.enter_at is not None
+            and self.leave_at is not None
+            and self.leave_at >= self.enter_at
+        ):
+            raise UpcardError(
+                f"The count for leaving ({self.leave_at}) must be below"
+                f" the count for entering ({self.enter_at})."
+            )
+
+    @staticmethod
+    def named(name: str, rules: Rules) -> "System":
+        """A well-known count, such as ``"zen"``, with a 1-to-8 ramp and no indexes."""
+        if name not in COUNTS:
+            raise UpcardError(f"There is no count {quote(name)}. Choose {either(COUNTS)}.")
+        system = System(tags=COUNTS[name], by_running_count=name in PLAYED_BY_RUNNING_COUNT)
+        return system.replace(ramp=system.usual_ramp(rules))
 
     @staticmethod
     def hi_lo(rules: Rules) -> "System":
-        """Hi-Lo with a 1-to-8 ramp, insurance from +3, and the indexes that suit these rules."""
+        """Hi-Lo with a 1-to-8 ramp, insurance from +3, and the printed indexes for these rules."""
         deviations = _HI_LO_PLAYS + (_HI_LO_PLAYS_AFTER_A_PEEK if rules.dealer_peeks else ())
         return System(insure_at=3, deviations=deviations)
 
+    def replace(self, **changes: Any) -> "System":
+        """This system with some of its arguments changed, and checked again."""
+        return System(**structs.asdict(self) | changes)
+
+    def initial_count(self, rules: Rules) -> float:
+        """The running count after a shuffle. KO's is 4 - 4 × decks, so that a shoe ends at +4."""
+        return self.imbalance * (1 - rules.decks) if self.by_running_count else 0
+
+    def running_count(self, rules: Rules, unseen: Counts) -> float:
+        """The number that the player keeps in mind: the initial count, plus each tag seen."""
+        return self.initial_count(rules) + running_count(rules, unseen, self.tags)
+
+    def count(self, unseen: Counts) -> int:
+        """The count that indexes and insurance go by: true or running, and rounded down."""
+        return self._count_with(self.tags, unseen)
+
+    def betting_count(self, unseen: Counts) -> int:
+        """The count that the ramp goes by: ``count``, adjusted by any ace side count."""
+        return self._count_with(self.betting_tags, unseen)
+
     def true_count(self, rules: Rules, unseen: Counts) -> int:
-        """The true count, rounded down. Unbalanced tags have their drift taken out first."""
-        left = sum(unseen)
-        decks_seen = rules.decks - left / len(DECK)
-        running = running_count(rules, unseen, self.tags) - self.imbalance * decks_seen
-        # Rounding undoes the error of a fraction of a deck, which could cost a whole count.
-        return floor(round(true_count(running, left), 9))
+        """An older name for ``count``."""
+        return self.count(unseen)
+
+    def _count_with(self, tags: Sequence[float], unseen: Counts) -> int:
+        """One formula serves every system, and the simulator's kernel uses it too.
+
+        The tags of the unseen cards, negated, are a balanced system's running count. Adding the
+        imbalance after dividing makes 0 an average shoe for an unbalanced system as well. With a
+        divisor of one deck, it gives the running count that began at ``initial_count``.
+        """
+        running = -sum(tag * left for tag, left in zip(tags, unseen, strict=True))
+        cards = self.divisor(sum(unseen))
+        return floor((running * len(DECK) + imbalance(tags) * cards) / cards) if cards else 0
+
+    def divisor(self, cards_unseen: int) -> int:
+        """How many cards the player takes to be unseen, when converting the running count."""
+        if self.by_running_count:
+            return len(DECK)
+        step = round(self.deck_estimate * len(DECK))
+        return max((cards_unseen + step // 2) // step, 1) * step if step else cards_unseen
 
     @property
     def imbalance(self) -> float:
         """What one whole deck adds to the running count."""
-        return sum(tag * cards for tag, cards in zip(self.tags, full_shoe(1), strict=True))
+        return imbalance(self.tags)
+
+    @property
+    def betting_tags(self) -> Sequence[float]:
+        return (self.tags[-1], *self.tags[1:]) if self.ace_side_count else self.tags
+
+    def usual_ramp(self, rules: Rules) -> dict[int, float]:
+        """The usual 1-to-8 ramp for Hi-Lo, moved to the counts that mean the same here."""
+        ramp: dict[int, float] = {}
+        for hi_lo, bet in RAMP.items():
+            count = hi_lo * tag_sd(self.betting_tags) / tag_sd(HI_LO)
+            if self.by_running_count:
+                count = (count - self.imbalance) * usual_decks_left(rules) + self.imbalance
+            ramp[max(min(round(count), LARGEST_COUNT), -LARGEST_COUNT)] = bet
+        return ramp
 
     def bet(self, rules: Rules, count: int) -> float:
-        """The bet at a true count, in minimum bets, kept to the table's maximum."""
+        """The bet at a betting count, in minimum bets, kept to the table's maximum."""
         step = max((start for start in self.ramp if start <= count), default=None)
         bet = self.low_bet if step is None else self.ramp[step]
         return bet if rules.max_bet is None else min(bet, rules.max_bet / rules.min_bet)
@@ -126,7 +225,7 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     def move(
         self, chart: Chart, hand: Hand, upcard: Card, legal: Sequence[Move], count: int
     ) -> Move:
-        """The move at a true count: that of the furthest index it has passed, else the chart's."""
+        """The move at a count: that of the furthest index it has passed, or else the chart's."""
         for deviation in self.deviations_for(Situation.of(hand, upcard, legal)):
             if (count < deviation.index) == deviation.below and (move := deviation.move(legal)):
                 return move
@@ -143,6 +242,11 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
         return cells
 
 
+def usual_decks_left(rules: Rules) -> float:
+    """The decks in the shoe, halfway from the shuffle to the cut card."""
+    return (rules.decks + min(rules.reshuffle_below / len(DECK), rules.decks)) / 2
+
+
 def _within(number: object, low: float, high: float) -> bool:
     return isinstance(number, int | float) and low <= number <= high
 
@@ -150,7 +254,7 @@ def _within(number: object, low: float, high: float) -> bool:
 def check_count(count: object) -> None:
     if type(count) is not int or abs(count) > LARGEST_COUNT:
         raise UpcardError(
-            f"A true count is a whole number from {-LARGEST_COUNT} to {LARGEST_COUNT},"
+            f"A count is a whole number from {-LARGEST_COUNT} to {LARGEST_COUNT},"
             f" not {quote(count)}."
         )
 

@@ -20,16 +20,16 @@ def prepare(rules: Rules) -> None:
 
 def bet(table: Betting) -> int:
     rules, system = table.rules, _hi_lo(table.rules)
-    units = system.bet(rules, system.true_count(rules, table.unseen))
+    units = system.bet(rules, system.betting_count(table.unseen))
     return min(round(units * table.min_bet), table.max_bet)
 
 
 def insure(turn: Turn) -> bool:
     system = _hi_lo(turn.rules)
-    return system.insures(system.true_count(turn.rules, turn.unseen))
+    return system.insures(system.count(turn.unseen))
 
 
 def play(turn: Turn) -> Move:
     rules, system = turn.rules, _hi_lo(turn.rules)
-    count = system.true_count(rules, turn.unseen)
+    count = system.count(turn.unseen)
     return system.move(chart(rules), hand_of(turn), turn.upcard, turn.legal, count)

@@ -91,7 +91,7 @@ def solve_chart(rules: Rules, shoe: Counts) -> Chart:
     soft_12 = [_code(values[Situation("soft", SOFT_12, up)]) for up in UPCARDS]
     if _doubles_unsplit_aces(rules) and soft_12 != total_of_a_pair(codes["pair"]["A"]):
         codes["soft"][SOFT_12] = soft_12
-    workings = Workings(values, dealer, insurance)
+    workings = Workings(values, {}, dealer, insurance)
     return Chart(codes["hard"], codes["soft"], codes["pair"], _workings=workings)
 
 

@@ -72,7 +72,7 @@ class PlayOut:
             tuple(sorted((min(hand.total, 22), hand.stake) for hand in hands[: decision.index])),
             tuple(sorted(card.value for card in decision.hand.cards)),
             decision.hand.from_split and (decision.hand.cards[0].value, len(hands)),
-            decision.insurance,
+            decision.kind,
             Move.INSURE in moves,
         )
         if key not in self.known:
@@ -97,8 +97,7 @@ class PlayOut:
         cards = (first, decision.upcard.value, *rest)
         key = cards, decision.legal
         if key not in self.known:
-            moves = (Move.DECLINE,) * (self.rules.insurance and decision.upcard.value == 1)
-            moves += (Move.HIT,) * (len(rest) - 1)
+            moves = self.offers_declined(cards) + (Move.HIT,) * (len(rest) - 1)
             holes = [hole for hole in self.holes(cards) if self.run(cards, moves, hole).pending]
             values = self.choices(cards, moves, holes, decision.legal)
             best = max(values.values())
@@ -108,6 +107,13 @@ class PlayOut:
                 if move in values and values[move] > best - 1e-12
             )
         return self.known[key]
+
+    def offers_declined(self, cards):
+        """A refusal for each offer that comes before the play of a hand."""
+        moves, hole = (), self.holes(cards)[0]
+        while (asked := self.run(cards, moves, hole).pending) and asked.kind != "play":
+            moves += (Move.DECLINE,)
+        return moves
 
     def run(self, cards, moves, hole):
         """The round after these moves, or None if it wants another card."""

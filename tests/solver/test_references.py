@@ -10,10 +10,12 @@ THEIR_CODES = {"Ph": "P", "Ps": "P", "Uh": "Rh", "Us": "Rs", "Uph": "Rp"}
 
 
 def rules_of(row):
-    return Rules.preset("vegas", insurance=False, **row["rules"])
+    return Rules.preset("vegas", **{"insurance": False} | row["rules"])
 
 
-@pytest.mark.parametrize("row", reference("edges.json")["rows"])
+@pytest.mark.parametrize(
+    "row", reference("edges.json")["rows"] + reference("rule-variants.json")["rows"]
+)
 def test_a_round_is_worth_what_the_reference_says(row):
     assert expected_value(rules_of(row), row.get("shoe")) == pytest.approx(row["ev"], abs=1e-12)
 

@@ -1,4 +1,5 @@
 import pickle
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -6,13 +7,15 @@ from hypothesis import given, settings
 from tests.support import random_rules
 from upcard import Card, Hand, Move, Rules, UpcardError
 from upcard.game.cards import parse_cards
-from upcard.game.moves import legal_moves
+from upcard.game.moves import legal_moves, offers_surrender_before_peek
 from upcard.solver import Chart, advise, chart
 from upcard.solver.background import chart_in_background
-from upcard.solver.transitions import CARDS, sample_hands
+from upcard.solver.graphs import CARDS
+from upcard.solver.tables import ORIGINS, sample_hands
 from upcard.strategy.chart import Situation
 
 VEGAS = Rules.preset("vegas")
+BEFORE_PEEK = (Move.SURRENDER, Move.DECLINE)
 
 
 def move(rules, cards, upcard, chips=None):
@@ -20,19 +23,60 @@ def move(rules, cards, upcard, chips=None):
     return chart(rules).move(hand, Card.parse(upcard), legal_moves(rules, hand, 1, chips))
 
 
+def offers(rules, hand, upcard):
+    """Every set of moves that a hand can be offered."""
+    found = {
+        legal_moves(rules, hand, hands, chips, upcard) for hands in (1, 4) for chips in (0, None)
+    }
+    as_dealt = len(hand.cards) == 2 and not hand.from_split
+    if as_dealt and offers_surrender_before_peek(rules, hand, upcard):
+        found.add(BEFORE_PEEK)
+    return found - {()}
+
+
 @settings(max_examples=10)
-@given(random_rules())
+@given(random_rules(every_rule=True))
 def test_every_state_has_a_legal_move_and_it_is_the_best_valued(rules):
     solved = chart(rules)
     copied = Chart(**solved.as_dict())
-    for hand in sample_hands().values():
-        offers = {legal_moves(rules, hand, hands, chips) for hands in (1, 4) for chips in (0, None)}
-        for legal in offers - {()}:
-            for upcard in CARDS:
-                values = solved.values(hand, upcard, legal)
-                assert set(values) == set(legal)
-                assert values[solved.move(hand, upcard, legal)] >= max(values.values()) - 1e-12
-                assert copied.move(hand, upcard, legal) is solved.move(hand, upcard, legal)
+    samples = [hand for origin in ORIGINS for hand in sample_hands(origin)[0]]
+    for hand, upcard in product(samples, CARDS):
+        if not 2 <= len(hand.cards) <= (rules.charlie or 3):
+            continue
+        for legal in offers(rules, hand, upcard):
+            values = solved.values(hand, upcard, legal)
+            assert set(values) == set(legal)
+            assert values[solved.move(hand, upcard, legal)] >= max(values.values()) - 1e-12
+            assert copied.move(hand, upcard, legal) is solved.move(hand, upcard, legal)
+
+
+def test_a_charlie_chart_goes_by_the_number_of_cards():
+    rules = VEGAS.replace(charlie=5)
+    assert move(rules, "10S 5H", "6D") == "stand"
+    assert move(rules, "2S 3S 4H 6H", "6D") == "hit"
+    assert move(rules, "AS 2S 3H 4H", "6D") == "hit"  # soft 20, which cannot bust
+    assert chart(rules).by_cards["soft 20 with 4 cards"] == ("H",) * 10
+    assert chart(rules) != Chart(chart(rules).hard, chart(rules).soft, chart(rules).pair)
+    assert "by_cards" not in chart(VEGAS).as_dict()
+    with pytest.raises(UpcardError, match="no row 'hard 16 with 9 cards'"):
+        Chart(**chart(VEGAS).as_dict(), by_cards={"hard 16 with 9 cards": ["H"] * 10})
+
+
+@pytest.mark.parametrize(
+    ("cards", "upcard", "answer"),
+    [
+        ("2S 4H", "AD", "surrender"),
+        ("3S 3H", "AD", "surrender"),
+        ("8S 8H", "KD", "surrender"),
+        ("9S 5H", "KD", "surrender"),
+        ("9S 4H", "KD", "decline"),
+        ("5S 4H", "AD", "decline"),
+        ("AS AH", "AD", "decline"),
+    ],
+)
+def test_an_early_surrender_is_answered_from_the_cells_code(cards, upcard, answer):
+    early, hand = chart(VEGAS.replace(surrender="early")), Hand.of(parse_cards(cards))
+    assert early.move(hand, Card.parse(upcard), BEFORE_PEEK) == answer
 
 
 def test_a_move_that_is_not_on_offer_gives_way_to_the_next_best():

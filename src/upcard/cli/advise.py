@@ -3,14 +3,14 @@
 import click
 
 from upcard import solver
-from upcard.cli._options import json_option, print_json, rules_options
+from upcard.cli._options import json_option, print_json, rules_options, state_game
 from upcard.cli._shoe import shoe_left, shoe_options
 from upcard.game.cards import Card, write_cards
 from upcard.game.hands import Hand
 from upcard.game.moves import legal_moves, peeks_for
-from upcard.game.payouts import is_blackjack
+from upcard.game.payouts import is_blackjack, is_charlie
 from upcard.game.rules import Rules
-from upcard.solver.questions import Advice, read_cards, read_upcard
+from upcard.solver.questions import Advice, may_surrender_before_peek, read_cards, read_upcard
 from upcard.support.text import percent, signed
 from upcard.terminal.talk import Talk
 
@@ -47,6 +47,7 @@ def command(
     held, shown = read_cards(cards), read_upcard(upcard)
     shoe = shoe_left(rules, counts, seen, (*held, shown))
     advice = solver.advise(rules, held, shown, shoe, from_split=after_split)
+    state_game(rules, as_json)
     if as_json:
         print_json(advice)
     else:
@@ -54,7 +55,11 @@ def command(
 
 
 def _show(talk: Talk, rules: Rules, hand: Hand, upcard: Card, advice: Advice) -> None:
-    label = "blackjack" if is_blackjack(rules, hand) else hand.label
+    label = hand.label
+    if is_blackjack(rules, hand):
+        label = "blackjack"
+    elif is_charlie(rules, hand):
+        label = "a Charlie"
     asked = f"{write_cards(hand.cards)} ({label}) against {upcard}"
     talk.write(f"{asked}: {talk.paint(advice.best, bold=True)}")
     talk.write()
@@ -67,7 +72,10 @@ def _show(talk: Talk, rules: Rules, hand: Hand, upcard: Card, advice: Advice) ->
     talk.write()
     if not legal_moves(rules, hand, 1 + hand.from_split):
         talk.say("These rules give this hand no other move.")
-    if peeks_for(rules, upcard):
+    early = may_surrender_before_peek(rules, hand, upcard)
+    if early:
+        talk.say("Values are bets won on average, before the dealer peeks: you surrender first.")
+    elif peeks_for(rules, upcard):
         talk.say("Values are bets won on average, once the dealer has peeked and has no blackjack.")
     else:
         talk.say("Values are bets won on average.")
@@ -75,7 +83,10 @@ def _show(talk: Talk, rules: Rules, hand: Hand, upcard: Card, advice: Advice) ->
         verdict = "Take" if advice.insurance > 0 else "Decline"
         talk.say(f"{verdict} insurance: it is worth {signed(advice.insurance, 4)} bets.")
     talk.write()
-    talk.write("If you stand, the dealer ends on:")
+    if early:
+        talk.write("If you stand, and the peek finds no blackjack, the dealer ends on:")
+    else:
+        talk.write("If you stand, the dealer ends on:")
     chances = {end: share for end, share in advice.dealer.items() if share or end != "blackjack"}
     talk.write("".join(f"{end:>{max(len(end), 6) + 2}}" for end in chances))
     talk.write("".join(f"{percent(p, 1):>{max(len(end), 6) + 2}}" for end, p in chances.items()))

@@ -3,7 +3,7 @@
 import click
 
 from upcard import solver
-from upcard.cli._options import json_option, print_json, rules_options
+from upcard.cli._options import json_option, print_json, rules_options, state_game
 from upcard.cli._shoe import shoe_left, shoe_options
 from upcard.game.rule import as_typed
 from upcard.game.rules import Rules
@@ -36,6 +36,7 @@ def command(
     shoe = shoe_left(rules, counts, seen)
     value = solver.expected_value(rules, shoe)
     changes = () if brief else rule_changes(rules, shoe)
+    state_game(rules, as_json)
     if as_json:
         # Unlike -value, this never gives -0.0.
         print_json({"ev": value, "house_edge": 0 - value, "changes": list(changes)})

@@ -3,7 +3,8 @@
 import textwrap
 from html import escape
 
-from upcard.report.chart_table import COLOURS, Line, legend, sections
+from upcard.report.chart_table import COLOURS, legend, sections
+from upcard.report.chart_table import Row as Line
 from upcard.strategy.chart import HEADINGS, Chart
 
 TITLE = "Basic strategy"

@@ -8,7 +8,7 @@ NumPy and Numba are imported only when a value is first computed.
 
 from collections.abc import Iterable, Sequence
 
-from upcard.game.cards import Card, full_shoe
+from upcard.game.cards import Card
 from upcard.game.hands import Hand
 from upcard.game.moves import Move
 from upcard.game.rules import Rules
@@ -24,9 +24,9 @@ def expected_value(rules: Rules, shoe: Iterable[int] | None = None) -> float:
     The best play takes insurance where the rules offer it and the shoe makes it pay.
     """
     counts = read_shoe(rules, shoe)
-    from upcard.solver.answers import round_value
+    from upcard.solver.answers import round_ev
 
-    return round_value(rules, counts)
+    return round_ev(rules, counts)
 
 
 def advise(
@@ -60,10 +60,11 @@ def exact_values(
 
     ``unseen`` counts every card that is not face up, so it lacks the hand and the upcard.
     ``hands`` is how many the seat holds. The values of an insurance decision are the side bet's
-    alone: declining is worth 0.
+    alone: declining is worth 0. Where an early surrender is offered before the peek, declining is
+    worth what the hand is, with the risk of the dealer's blackjack.
     """
     counts = read_shoe(rules, unseen)
-    check_decision(rules, hand, legal, hands)
+    check_decision(rules, hand, upcard, legal, hands)
     from upcard.solver.answers import live_values
 
     return live_values(rules, hand, upcard, legal, counts, hands)
@@ -72,7 +73,7 @@ def exact_values(
 def chart(rules: Rules) -> Chart:
     """Basic strategy for these rules: the best move for each total, from a full shoe."""
     if rules not in solved_charts:
-        from upcard.solver.answers import solve_chart
+        from upcard.solver.basic_strategy import solve_chart
 
-        solved_charts[rules] = solve_chart(rules, full_shoe(rules.decks))
+        solved_charts[rules] = solve_chart(rules)
     return solved_charts[rules]

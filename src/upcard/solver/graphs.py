@@ -1,82 +1,90 @@
 """Hands as graphs: a node is the cards held, whatever their order, and an edge is a draw.
 
 Order can be dropped because the chances of what comes next depend only on which cards have gone.
-Nodes are numbered by size, so a draw always leads to a higher number.
+An axis for cards runs from 0 for an ace to 9 for a ten, like ``Counts``.
 """
 
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from upcard.game.cards import Card
-from upcard.solver.transitions import BUST, NATURAL, Ints, hands_by_state, states_after
+from upcard.game.cards import Card, card_of
+from upcard.game.hands import Hand
 
-#: How a dealer's hand can end, with a state that is paid against as that ending is.
-ENDINGS = {str(total): total for total in range(17, 22)} | {"blackjack": NATURAL, "bust": BUST}
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+CARDS = tuple(card_of(value) for value in range(1, 11))
+
+#: The 55 hands that can be dealt.
+DEALS = tuple(Hand.of(cards) for cards in combinations_with_replacement(CARDS, 2))
+_LOWER, _HIGHER = np.triu_indices(len(CARDS))  # the two cards of each
+
+ENDED = -1  #: in place of a node, after a draw that leaves the graph
 
 _BITS_A_COUNT = 5  # a hand holds at most 21 cards of one value
 
 
 class Graph(NamedTuple):
-    """Node 0 holds no cards."""
+    """Nodes are numbered by their number of cards, so a draw always leads to a higher number."""
 
-    held: Ints  #: [node, card]
-    state: Ints  #: [node]
-    after: Ints  #: [node, card]: the next node, or an ending counted from the last: bust is -1
+    hands: list[Hand]  #: [node]: its cards, in one order in which they can be drawn
+    held: Ints  #: [node, card]: the copies drawn since node 0
+    after: Ints  #: [node, card]: the next node, or ENDED
 
 
 @cache
 def player_graph() -> Graph:
     """Every hand that is not bust: about three thousand."""
-    return _grow(0, lambda state: state != BUST)
+    return grow(Hand(), lambda hand: not hand.bust)
 
 
-@cache
-def dealer_graph(upcard: int, draws: tuple[bool, ...]) -> Graph:
-    """The cards that the dealer can add to an upcard and still have to draw."""
-    graph = _grow(int(states_after()[0, upcard]), draws.__getitem__)
-    graph.after[0, graph.after[0] == _ending(21)] = _ending(NATURAL)
-    return graph
+def grow(first: Hand, goes_on: Callable[[Hand], bool]) -> Graph:
+    """The hands that ``first`` can become. ``goes_on`` must depend on a hand's total alone."""
+    keys, hands, after = [0], [first], []  # a key is a node's ten counts, packed into one number
+    nodes = {0: 0}
+    staying: dict[tuple[int, bool], list[bool]] = {}
+    for key, hand in zip(keys, hands, strict=True):  # both lists grow as hands are found
+        total = hand.total, hand.soft
+        if total not in staying:
+            staying[total] = [goes_on(hand.plus(card)) for card in CARDS]
+        for card, stays in enumerate(staying[total]):
+            if not stays:
+                after.append(ENDED)
+                continue
+            next_key = key + (1 << (_BITS_A_COUNT * card))
+            if next_key not in nodes:
+                nodes[next_key] = len(keys)
+                keys.append(next_key)
+                hands.append(hand.plus(CARDS[card]))
+            after.append(nodes[next_key])
+    shifts = _BITS_A_COUNT * np.arange(10, dtype=np.int64)
+    held = (np.array(keys, np.int64)[:, None] >> shifts) & ((1 << _BITS_A_COUNT) - 1)
+    return Graph(hands, held, np.array(after, np.int64).reshape(-1, 10))
 
 
 def node_of(cards: Iterable[Card]) -> int:
     """A player's hand, which must not be bust."""
     node, after = 0, player_graph().after
     for card in cards:
-        node = int(after[node, card.value - 1])
+        node = after.item(node, card.value - 1)
     return node
 
 
-def unsplit_states() -> Ints:
-    """The player's states, for hands that were dealt and so can be naturals."""
-    states = player_graph().state.copy()
-    states[node_of(hands_by_state()[NATURAL].cards)] = NATURAL
-    return states
-
-
 @cache
-def _ending(state: int) -> int:
-    paid_as = state if state == NATURAL else hands_by_state()[state].total
-    return list(ENDINGS.values()).index(paid_as) - len(ENDINGS)
+def deal_nodes() -> Ints:
+    """The node of each of ``DEALS``."""
+    return np.array([node_of(hand.cards) for hand in DEALS])
 
 
-def _grow(first: int, goes_on: Callable[[int], bool]) -> Graph:
-    next_states = states_after().tolist()
-    keys, states, after = [0], [first], []  # a key is a node's ten counts, packed into one number
-    nodes = {0: 0}
-    for key, state in zip(keys, states, strict=True):  # both lists grow as hands are found
-        for card, next_state in enumerate(next_states[state]):
-            if not goes_on(next_state):
-                after.append(_ending(next_state))
-                continue
-            next_key = key + (1 << (_BITS_A_COUNT * card))
-            if next_key not in nodes:
-                nodes[next_key] = len(keys)
-                keys.append(next_key)
-                states.append(next_state)
-            after.append(nodes[next_key])
-    shifts = _BITS_A_COUNT * np.arange(10, dtype=np.int64)
-    held = (np.array(keys, np.int64)[:, None] >> shifts) & ((1 << _BITS_A_COUNT) - 1)
-    return Graph(held, np.array(states, np.int64), np.array(after, np.int64).reshape(-1, 10))
+def deal_chances(shoe: Ints) -> Floats:
+    """The chance of each of ``DEALS``, from a shoe of two cards or more."""
+    lower, higher = shoe[_LOWER], shoe[_HIGHER]
+    ways = np.where(_LOWER == _HIGHER, lower * (lower - 1), 2 * lower * higher)
+    cards = int(shoe.sum())
+    return ways / (cards * (cards - 1))

@@ -7,11 +7,20 @@ from operator import index
 
 from msgspec import Struct
 
-from upcard.game.cards import RANKS, Card, Counts, count_values, full_shoe, write_cards
+from upcard.game.cards import RANKS, Card, Counts, card_words, count_values, full_shoe, write_cards
 from upcard.game.errors import CardError, IllegalMove, UpcardError, quote
 from upcard.game.hands import Hand
-from upcard.game.moves import DECLINE, INSURE, SPLIT, Move, legal_moves
+from upcard.game.moves import (
+    DECLINE,
+    INSURE,
+    SPLIT,
+    SURRENDER,
+    Move,
+    legal_moves,
+    offers_surrender_before_peek,
+)
 from upcard.game.rules import Rules
+from upcard.strategy.chart import is_before_peek
 
 #: ``"10 6"``, ``"AS KD"``, ``[10, 6]``, or cards from the engine.
 Cards = str | int | Card | Iterable[str | int | Card]
@@ -27,7 +36,10 @@ _SUITLESS |= {"1": _SUITLESS["A"], "T": _SUITLESS["10"]}
 
 
 class Advice(Struct, frozen=True):
-    """What to do with one hand. Values are in initial bets, once any peek has been passed."""
+    """What to do with one hand. Values are in initial bets, once any peek has been passed.
+
+    If the hand may surrender before the peek, ``ev`` is as it stands then, so that they compare.
+    """
 
     best: Move
     ev: dict[Move, float]  #: each legal move's value, best first; at 21, standing's alone
@@ -45,7 +57,7 @@ def read_question(
         hand = hand.plus(card)
         if hand.bust:
             break
-    _check_playable(hand)
+    _check_playable(rules, hand)
     dealt = (*held, shown)
     if from_split:
         if SPLIT not in legal_moves(rules, Hand.of(held[:1] * 2)):
@@ -57,12 +69,19 @@ def read_question(
     return hand, shown, unseen
 
 
-def check_decision(rules: Rules, hand: Hand, legal: Sequence[Move], hands: int) -> None:
+def check_decision(
+    rules: Rules, hand: Hand, upcard: Card, legal: Sequence[Move], hands: int
+) -> None:
     """Refuse a decision that no table with these rules would ask for."""
-    _check_playable(hand)
+    _check_playable(rules, hand)
     if hands not in range(1, rules.max_hands + 1):
         raise UpcardError(f"A seat holds from 1 to {rules.max_hands} hands, not {quote(hands)}.")
-    possible = (INSURE, DECLINE) if INSURE in legal else legal_moves(rules, hand, hands)
+    if INSURE in legal:
+        possible: tuple[Move, ...] = (INSURE, DECLINE)
+    elif is_before_peek(legal) and may_surrender_before_peek(rules, hand, upcard):
+        possible = (SURRENDER, DECLINE)
+    else:
+        possible = legal_moves(rules, hand, hands, upcard=upcard)
     for move in legal:
         if move not in possible:
             raise IllegalMove(
@@ -70,9 +89,23 @@ def check_decision(rules: Rules, hand: Hand, legal: Sequence[Move], hands: int) 
             )
 
 
-def _check_playable(hand: Hand) -> None:
+def is_as_dealt(hand: Hand) -> bool:
+    return len(hand.cards) == 2 and not hand.from_split
+
+
+def may_surrender_before_peek(rules: Rules, hand: Hand, upcard: Card) -> bool:
+    """The engine's question, for a hand that may since have been hit or split."""
+    return is_as_dealt(hand) and offers_surrender_before_peek(rules, hand, upcard)
+
+
+def _check_playable(rules: Rules, hand: Hand) -> None:
     if len(hand.cards) < 2:
         raise CardError("A hand has two cards or more. Give each card, as in 10 6.")
+    if rules.charlie and len(hand.cards) > rules.charlie:
+        raise CardError(
+            f"With charlie={rules.charlie} a hand ends at {rules.charlie} cards,"
+            f" so it cannot hold {len(hand.cards)}."
+        )
     if hand.bust:
         raise CardError(
             f"{write_cards(hand.cards)} is bust at {hand.total}, so there is nothing to decide."
@@ -83,7 +116,7 @@ def read_cards(given: Cards) -> tuple[Card, ...]:
     """Cards with or without suits. Those without have an empty ``suit``."""
     cards: list[Card] = []
     for part in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
-        words = () if isinstance(part, Card) else str(part).replace(",", " ").split()
+        words = () if isinstance(part, Card) else card_words(str(part))
         cards += [part] if isinstance(part, Card) else map(_read_card, words)
     return tuple(cards)
 

@@ -18,13 +18,14 @@ as 1) than all the hands of a round could hold. Only the rest are searched.
 """
 
 from functools import cache
+from operator import mul
 
 import numpy as np
 
 from upcard.game.cards import Counts
-from upcard.solver.graphs import Graph, player_graph
+from upcard.solver.graphs import ENDED, Flags, Ints, player_graph
 from upcard.solver.kernels import DOUBLES, HITS, reachable
-from upcard.solver.transitions import Flags, Ints
+from upcard.solver.tables import UpcardTable
 
 _MOST_IN_A_HAND = 30  # pips: a ten drawn to 20
 _MOST_FOR_THE_DEALER = 15  # pips added to an upcard, while still needing a card
@@ -38,23 +39,25 @@ _MEASURES = np.hstack([_ONE_CARD, np.minimum.outer(_VALUES, _VALUES)])
 
 
 def can_run_out(
-    shoe: Counts, dealer: Graph, peeked: int, allowed: Flags, start: int, most_hands: int = 1
+    shoe: Counts, table: UpcardTable, origin: int, allowed: Flags, start: int, most_hands: int = 1
 ) -> bool:
     """Can the ``allowed`` plays empty a shoe, which still holds the cards of the node ``start``?
 
     With ``most_hands`` above 1, ``start`` is one card of a pair that is split.
     """
-    heap = np.array(shoe)
-    if heap @ _VALUES > most_hands * _MOST_IN_A_HAND + _MOST_FOR_THE_DEALER:
+    if sum(map(mul, shoe, range(1, 11))) > most_hands * _MOST_IN_A_HAND + _MOST_FOR_THE_DEALER:
         return False
-    held, _, after = player_graph()
+    heap = np.array(shoe, np.int64)
+    _, held, after = player_graph()
     playing, standing = reachable(held, after, heap, allowed, start)
-    drawing = playing & (allowed[:, HITS] | allowed[:, DOUBLES])
-    hand, card = np.nonzero(drawing[:, None] & (after < 0) & (held < heap))
-    others = np.vstack([held[playing | standing], held[hand] + _ONE_CARD[card]])
-    holes = _ONE_CARD[np.arange(10) != peeked]
+    drawing = playing[allowed[playing, HITS] | allowed[playing, DOUBLES]]
+    waiting = standing[table.hands[origin].waits[standing]]
+    place, card = np.nonzero((after[drawing] == ENDED) & (held[drawing] < heap))
+    busts = held[drawing[place]] + _ONE_CARD[card]
+    others = np.vstack([held[np.union1d(playing, standing)], busts])
+    holes = _ONE_CARD[np.arange(10) != table.peeked]
     wanting = (
-        (dealer.held[1:], held[standing]),  # the dealer, who draws only against a standing hand
+        (table.dealer.graph.held[1:], held[waiting]),  # the dealer, against a hand that waits
         (holes, held[drawing]),  # or a player, with nothing left but the hole card
     )
     return any(

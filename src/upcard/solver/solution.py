@@ -1,180 +1,219 @@
 """Every hand against one upcard, from one shoe.
 
-As in the kernels, a value here counts a round that ends at the peek as 0. Divide by ``passing``
-for what a move is worth to a player who is looking at it.
+This turns the kernels' returns into values as a player faces them: in bets won, and given that
+any peek has found no blackjack.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from upcard.game.cards import Card, Counts
 from upcard.game.errors import UpcardError
 from upcard.game.hands import Hand
-from upcard.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move
+from upcard.game.moves import SPLIT, STAND, SURRENDER, Move
 from upcard.game.payouts import INSURANCE_PAYS, is_blackjack
 from upcard.game.rules import Rules
 from upcard.solver import kernels
-from upcard.solver.graphs import ENDINGS, dealer_graph, node_of, player_graph, unsplit_states
-from upcard.solver.kernels import HITS, STANDS
-from upcard.solver.running_out import can_run_out
-from upcard.solver.splits import split_terms
-from upcard.solver.transitions import (
-    BITS,
-    BUST,
-    DEALT,
-    MORE_CARDS,
-    NATURAL,
-    ORIGINS,
-    PAIR,
-    TWO_CARDS,
+from upcard.solver.graphs import (
+    CARDS,
+    DEALS,
     Flags,
     Floats,
     Ints,
-    hands_by_state,
+    deal_chances,
+    deal_nodes,
+    node_of,
+    player_graph,
+)
+from upcard.solver.running_out import can_run_out
+from upcard.solver.splits import most_hands_from, split_terms
+from upcard.solver.tables import (
+    DEALT,
+    FROM_SPLIT,
+    FROM_SPLIT_ACES,
+    NO_CARD,
+    OPENING_MOVES,
+    PLAYS,
     origin_of,
-    state_of,
-    transitions,
+    upcard_table,
 )
 
-PLAYS = (STAND, HIT, DOUBLE)  #: the kernels' columns
 _TENS = 9  # their place in a shoe
+_SPLITS, _SURRENDERS = OPENING_MOVES.index(SPLIT), OPENING_MOVES.index(SURRENDER)
 
-# Plays that are level but for rounding are taken in the order above, on every machine alike.
-_TIE_BREAK = 1e-13 * np.arange(len(PLAYS))
+_Numbers = TypeVar("_Numbers", float, Floats)
 
 
-class _Options(NamedTuple):
-    """How the hands of one origin may be played, and are paid."""
+class Openings(NamedTuple):
+    """The first decision of each of ``DEALS``. The figures for one that has no chance are 0."""
 
-    allowed: Flags  #: [node, play]
-    states: Ints  #: [node]
+    chance: Floats  #: [deal]
+    ev: Floats  #: [deal, move in OPENING_MOVES]: as the player faces it; -inf if it is not legal
+    passing: Floats  #: [deal]: the chance that the round goes on after the peek, if there is one
+    ended_by_peek: Floats  #: [deal]: the part of its value that comes from the other case
+    insurance: Floats  #: [deal]: what the side bet would win
+
+    def before_peek(self, ev: Floats) -> Floats:
+        """Each deal's value as it is dealt, if it is worth ``ev`` once the peek is passed."""
+        return self.passing * ev + self.ended_by_peek
 
 
 class Solution:
     """Solves the hands that begin with the cards ``first``, and splits of a single such card.
 
-    ``shoe`` lacks the upcard, but still holds the player's cards.
+    ``shoe`` lacks the upcard, but still holds the player's cards. ``policies`` fixes one play for
+    each node of each origin, where the best play is not what is wanted.
     """
 
     def __init__(
-        self, rules: Rules, upcard: Card, shoe: Counts, first: Sequence[Card] = ()
+        self,
+        rules: Rules,
+        upcard: Card,
+        shoe: Counts,
+        first: Sequence[Card] = (),
+        policies: Mapping[int, Flags] | None = None,
     ) -> None:
-        self._rules, self._tables = rules, transitions(rules)
-        self._shoe, self._start = shoe, node_of(first)
-        self._dealer = dealer_graph(upcard.value - 1, tuple(self._tables.dealer_draws.tolist()))
-        self._peeked = int(self._tables.peeks_for[upcard.value - 1])
-        self._pays = self._past_the_peek(self._tables.pays[:, list(ENDINGS.values())])
-        self._plays: dict[int, Floats] = {}
-        self._policies: dict[int, Flags] = {}
+        self.table = upcard_table(rules, upcard.value)
+        self._rules, self._start = rules, node_of(first)
+        self._counts, self._shoe = shoe, np.array(shoe, np.int64)
+        self._policies = policies
+        self._solved: dict[int, tuple[Ints, Floats]] = {}
 
     def values(self, hand: Hand, legal: Sequence[Move], hands: int = 1) -> dict[Move, float]:
         """Each legal move's value, or standing's if the hand has no choice."""
-        plays = self._best_play(origin_of(hand))[node_of(hand.cards)].tolist()
-        values = {
-            move: value
-            for move, value in zip(PLAYS, plays, strict=True)
+        _, plays = self._solve(origin_of(hand))
+        escapes = 1 - self._hole_chance(hand, self.table.set_aside)
+        evs = {
+            move: returns - escapes
+            for move, returns in zip(PLAYS, plays[node_of(hand.cards)].tolist(), strict=True)
             if move in legal or (move is STAND and not legal)
         }
         if SPLIT in legal:
-            values[SPLIT] = self._split(hand.cards[0], hands)
+            (evs[SPLIT],) = self._split_evs(hand.cards[:1], hands)
+        # A blackjack that takes only the opening bet is charged equally to the seat's hands.
+        loss = self._against_blackjack(hand) / hands
+        values = {move: self._as_faced(ev, escapes, loss) for move, ev in evs.items()}
         if SURRENDER in legal:
-            values[SURRENDER] = self._tables.surrender_pays * self.passing(hand)
+            values[SURRENDER] = self.table.surrender_pays
         return values
+
+    def before_peek(self, hand: Hand, ev: float) -> float:
+        """A hand's value as it is dealt, if it is worth ``ev`` once the peek is passed."""
+        passing = self.passing(hand)
+        return passing * ev + (1 - passing) * self._against_blackjack(hand)
+
+    def openings(self) -> Openings:
+        """``values`` and the rest for all the deals at once, which is far quicker."""
+        table, chance = self.table, deal_chances(self._shoe)
+        escapes = 1 - self._hole_chances(table.set_aside)
+        passing = 1 - self._hole_chances(table.peeked)
+        possible = chance > 0
+
+        ev = np.zeros((len(DEALS), len(OPENING_MOVES)))
+        _, plays = self._solve(DEALT)
+        ev[possible, : len(PLAYS)] = plays[deal_nodes()[possible]] - escapes[possible, None]
+        pairs = np.flatnonzero(possible & table.opening_moves[:, _SPLITS]).tolist()
+        ev[pairs, _SPLITS] = self._split_evs([DEALS[pair].cards[0] for pair in pairs], 1)
+        ev = self._as_faced(ev, escapes[:, None], table.against_blackjack[:, None])
+        ev[:, _SURRENDERS] = table.surrender_pays
+        ev[~table.opening_moves] = -np.inf
+
+        ended_by_peek = (1 - passing) * table.against_blackjack
+        return Openings(chance, ev, passing, ended_by_peek, _insurance(self._hole_chances(_TENS)))
 
     def passing(self, hand: Hand) -> float:
         """The chance that the round goes on after the peek, if there is one."""
-        return 1 - self._hole_chance(hand, self._peeked) if self._peeked >= 0 else 1.0
-
-    def ended_by_peek(self, hand: Hand) -> float:
-        """The part of a round's value that ``values`` leaves out."""
-        state = _options(self._rules, DEALT).states[node_of(hand.cards)]
-        return (1 - self.passing(hand)) * float(self._tables.pays[state, NATURAL])
+        return 1 - self._hole_chance(hand, self.table.peeked)
 
     def insurance(self, hand: Hand) -> float:
         """What the side bet wins, for each chip of the hand's stake."""
-        wins = self._hole_chance(hand, _TENS)
-        return (wins * INSURANCE_PAYS - (1 - wins)) / 2
+        return _insurance(self._hole_chance(hand, _TENS))
 
     def dealer_chances(self, hand: Hand) -> dict[str, float]:
         """How the dealer ends against a hand that stands, once any peek is passed."""
-        # Seven copies of the hand, each of which is paid 1 on its own ending and 0 on the rest.
-        copies = np.arange(len(ENDINGS))
-        held = player_graph().held[[node_of(hand.cards)] * len(copies)]
-        pays = self._past_the_peek(np.eye(len(copies)))
-        (found,) = self._stand(np.array([self._shoe]), held, copies, pays, copies)
+        # One copy of the hand for each ending, which is paid 1 on that ending and 0 on the rest.
+        names, pays = self.table.endings
+        copies = np.arange(len(names))
+        held = player_graph().held[[node_of(hand.cards)] * len(names)]
+        tree, shoes = self.table.dealer.tree, self._shoe.reshape(1, 10)
+        (found,) = kernels.stand_returns(tree, pays, held, copies, shoes, copies)
         shares = (found / self.passing(hand)).round(15).clip(0, 1)
-        chances = dict(zip(ENDINGS, shares.tolist(), strict=True))
-        if not is_blackjack(self._rules, hands_by_state()[NATURAL]):
-            chances["21"], chances["blackjack"] = chances["21"] + chances["blackjack"], 0.0
-        return chances
+        return dict(zip(names, shares.tolist(), strict=True))
 
-    def _past_the_peek(self, pays: Floats) -> Floats:
-        counts = [self._peeked < 0 or ending != "blackjack" for ending in ENDINGS]
-        return np.ascontiguousarray(pays * counts)
+    def _as_faced(self, ev: _Numbers, escapes: _Numbers, against_blackjack: _Numbers) -> _Numbers:
+        """Allow for the blackjack that the kernels set aside."""
+        if self.table.peeked == NO_CARD:
+            return ev + (1 - escapes) * against_blackjack
+        return ev / (escapes + (escapes == 0))  # where a blackjack is certain, ev is 0 anyway
+
+    def _against_blackjack(self, hand: Hand) -> float:
+        return 0.0 if is_blackjack(self._rules, hand) else -1.0
 
     def _hole_chance(self, hand: Hand, card: int) -> float:
-        held = player_graph().held[node_of(hand.cards), card]
-        return float((self._shoe[card] - held) / (sum(self._shoe) - len(hand.cards)))
+        if card == NO_CARD:
+            return 0.0
+        held = sum(held.value - 1 == card for held in hand.cards)
+        return (self._counts[card] - held) / (sum(self._counts) - len(hand.cards))
 
-    def _best_play(self, origin: int) -> Floats:
-        if origin not in self._plays:
-            allowed, states = _options(self._rules, origin)
-            self._check_supply(allowed, self._start)
-            (self._plays[origin],) = self._play(
-                np.array([self._shoe]), allowed, states, self._start
+    def _hole_chances(self, card: int) -> Floats:
+        """``_hole_chance`` for each deal."""
+        if card == NO_CARD:
+            return np.zeros(len(DEALS))
+        held = player_graph().held[deal_nodes(), card]
+        return (self._counts[card] - held) / (sum(self._counts) - 2)
+
+    def _solve(self, origin: int) -> tuple[Ints, Floats]:
+        """The nodes that can be reached, and the returns of their plays."""
+        if origin not in self._solved:
+            table, (_, held, after) = self.table, player_graph()
+            allowed, groups, _ = table.hands[origin]
+            if self._policies:
+                allowed = self._policies[origin]
+            self._check_supply(origin, allowed, self._start)
+            self._solved[origin] = kernels.solve_hands(
+                *(table.dealer.tree, table.pays, held, after, groups, allowed, table.set_aside),
+                self._shoe,
+                self._start,
             )
-        return self._plays[origin]
+        return self._solved[origin]
 
-    def _policy(self, origin: int) -> Flags:
+    def _split_policy(self, origin: int) -> Flags:
         """CDZ-: a split hand makes the allowed play that is best for the same cards unsplit."""
-        if origin not in self._policies:
-            allowed = _options(self._rules, origin).allowed
-            values = np.where(allowed, self._best_play(DEALT) - _TIE_BREAK, -np.inf)
-            self._policies[origin] = allowed & (values.argmax(axis=1)[:, None] == range(len(PLAYS)))
-        return self._policies[origin]
+        if self._policies:
+            return self._policies[origin]
+        return kernels.best_plays(*self._solve(DEALT), self.table.hands[origin].allowed)
 
-    def _split(self, card: Card, hands: int) -> float:
-        pair = Hand.of([card, card], from_split=True)
-        origin, single, both = origin_of(pair), node_of([card]), node_of(pair.cards)
-        resplits = self._tables.legal[origin, hands + 1 :, PAIR, state_of(pair)] & BITS[SPLIT]
-        most_hands = 2 + int(np.count_nonzero(resplits))
-        policy, states = self._policy(origin), _options(self._rules, origin).states
-        self._check_supply(policy, single, most_hands)
-
-        copies, cards = self._shoe[card.value - 1] - 2, sum(self._shoe) - 2
-        terms = split_terms(most_hands)[: copies + 1]
-        shoes = np.array([self._shoe] * len(terms))
-        shoes[:, card.value - 1] -= 1 + np.arange(len(terms))  # the hand takes its own card out
-        value, chance = 0.0, 1.0
-        for gone, plays in enumerate(self._play(shoes, policy, states, single)):
-            kept, resplit = terms[gone]
-            value += chance * kept * plays[single, HITS]
-            if gone < copies:
-                chance *= (copies - gone) / (cards - gone)
-                value -= chance * resplit * max(plays[both].tolist())
-        return float(value)
-
-    def _play(self, shoes: Ints, allowed: Flags, states: Ints, start: int) -> Iterator[Floats]:
-        """A table of plays for each shoe. The first shoe must hold all the cards of the others."""
-        held, _, after = player_graph()
-        playing, ending = kernels.reachable(held, after, shoes[0], allowed, start)
-        stands = self._stand(shoes, held, states, self._pays, ending.nonzero()[0])
-        hands, bust_pays = playing.nonzero()[0], self._tables.pays[BUST, BUST]
-        for shoe, stand in zip(shoes, stands, strict=True):
-            yield kernels.play_values(
-                held, after, shoe, allowed, hands, stand, self._peeked, bust_pays
+    def _split_evs(self, cards: Sequence[Card], hands: int) -> list[float]:
+        """What splitting a pair of each of these cards wins, with the blackjack set aside."""
+        table, (_, held, after) = self.table, player_graph()
+        alike: dict[tuple[int, int], list[int]] = defaultdict(list)
+        for card in cards:
+            origin = FROM_SPLIT_ACES if card.value == 1 else FROM_SPLIT
+            alike[origin, most_hands_from(self._rules, card, hands)].append(card.value - 1)
+        evs: dict[int, float] = {}
+        for (origin, most_hands), pairs in alike.items():
+            policy, groups = self._split_policy(origin), table.hands[origin].group
+            for pair in pairs:
+                self._check_supply(origin, policy, node_of([CARDS[pair]]), most_hands)
+            found = kernels.split_evs(
+                *(table.dealer.tree, table.pays, held, after, groups, policy, table.set_aside),
+                self._shoe,
+                np.array(pairs),
+                split_terms(most_hands),
             )
+            evs.update(zip(pairs, found.tolist(), strict=True))
+        return [evs[card.value - 1] for card in cards]
 
-    def _stand(self, shoes: Ints, held: Ints, states: Ints, pays: Floats, hands: Ints) -> Floats:
-        drawn, _, after = self._dealer
-        return kernels.stand_values(drawn, after, shoes, held, states, pays, hands)
-
-    def _check_supply(self, allowed: Flags, start: int, most_hands: int = 1) -> None:
-        if can_run_out(self._shoe, self._dealer, self._peeked, allowed, start, most_hands):
+    def _check_supply(self, origin: int, allowed: Flags, start: int, most_hands: int = 1) -> None:
+        if can_run_out(self._counts, self.table, origin, allowed, start, most_hands):
             raise too_few_cards(" after a split" if most_hands > 1 else "")
+
+
+def _insurance(chance_of_a_ten: _Numbers) -> _Numbers:
+    return (chance_of_a_ten * INSURANCE_PAYS - (1 - chance_of_a_ten)) / 2
 
 
 def too_few_cards(when: str = "") -> UpcardError:
@@ -182,15 +221,3 @@ def too_few_cards(when: str = "") -> UpcardError:
         f"The shoe is too small: its cards could run out{when} before the round is over."
         " Give a shoe with more cards."
     )
-
-
-@lru_cache(maxsize=len(ORIGINS) * 32)
-def _options(rules: Rules, origin: int) -> _Options:
-    held, states, _ = player_graph()
-    size = held.sum(axis=1)
-    shape = np.where(size > 2, MORE_CARDS, np.where(held.max(axis=1) == 2, PAIR, TWO_CARDS))
-    legal = transitions(rules).legal[origin, 1, shape, states]
-    allowed = (legal[:, None] & [BITS[move] for move in PLAYS]) != 0
-    allowed[:, STANDS] = size >= 2  # a hand that is asked nothing stands,
-    allowed[size < 2] = [move is HIT for move in PLAYS]  # once it has been dealt two cards
-    return _Options(allowed, unsplit_states() if origin == DEALT else states)

@@ -16,3 +16,7 @@ def play(turn: Turn) -> Move:
 
 def insure(turn: Turn) -> bool:
     return random.random() < 0.5
+
+
+def surrender_early(turn: Turn) -> bool:
+    return random.random() < 0.5

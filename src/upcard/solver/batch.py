@@ -1,0 +1,108 @@
+"""The same question about many shoes, on every core. This is private to upcard.
+
+``shoes`` is any sequence of ten counts each. Where the solver would refuse a shoe, because it
+could run out or is sure to give the dealer a blackjack, the answer is NaN.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from upcard.game.cards import Card, Counts
+from upcard.game.errors import UpcardError
+from upcard.game.hands import Hand
+from upcard.game.moves import DECLINE, Move
+from upcard.game.rules import Rules
+from upcard.solver.answers import live_values, round_ev, upcards_from
+from upcard.solver.graphs import CARDS, DEALS, Floats
+from upcard.solver.questions import check_decision, read_shoe
+from upcard.solver.solution import Solution
+from upcard.solver.tables import OPENING_MOVES, rules_table
+
+Shoes = Iterable[Iterable[int]]
+
+
+class Openings(NamedTuple):
+    """The first decision of every deal. An upcard's place runs from 0 for an ace to 9 for a ten."""
+
+    hands: tuple[Hand, ...]  #: the 55 two-card hands
+    chances: Floats  #: [shoe, upcard, hand]: of that deal
+    passing: Floats  #: [shoe, upcard, hand]: the chance that it then passes the peek, if any
+    #: [shoe, upcard, hand] by move, as ``exact_values`` gives them; NaN if the move is not legal or
+    #: the deal has no chance. ``decline`` is there where surrender is offered before the peek.
+    values: dict[Move, Floats]
+
+
+def round_values(rules: Rules, shoes: Shoes, threads: int | None = None) -> Floats:
+    """[shoe]: ``expected_value``."""
+    return _for_each(rules, shoes, (), threads, lambda shoe: round_ev(rules, shoe))
+
+
+def move_values(
+    rules: Rules,
+    hand: Hand,
+    upcard: Card,
+    legal: Sequence[Move],
+    unseens: Shoes,
+    hands: int = 1,
+    threads: int | None = None,
+) -> dict[Move, Floats]:
+    """[shoe] by move: ``exact_values`` for one decision."""
+    check_decision(rules, hand, upcard, legal, hands)
+
+    def solve(unseen: Counts) -> list[float]:
+        values = live_values(rules, hand, upcard, legal, unseen, hands)
+        return [values[move] for move in legal]
+
+    found = _for_each(rules, unseens, (len(legal),), threads, solve)
+    return dict(zip(legal, found.T, strict=True))
+
+
+def opening_values(rules: Rules, shoes: Shoes, threads: int | None = None) -> Openings:
+    """Every first decision of a round from each shoe, for the price of its ``expected_value``."""
+    moves = (*OPENING_MOVES, DECLINE)
+    shape = (len(CARDS), len(DEALS), 2 + len(moves))
+
+    def solve(shoe: Counts) -> Floats:
+        found = np.zeros(shape)
+        for upcard, chance, rest in upcards_from(shoe):
+            solution = Solution(rules, upcard, rest)
+            openings = solution.openings()
+            declined = openings.before_peek(openings.ev.max(axis=1))
+            declined[~solution.table.surrenders_before_peek] = -np.inf
+            columns = chance * openings.chance, openings.passing, openings.ev, declined
+            found[upcard.value - 1] = np.column_stack(columns)
+        return found
+
+    chances, passing, *values = np.moveaxis(_for_each(rules, shoes, shape, threads, solve), -1, 0)
+    for evs in values:
+        evs[np.isinf(evs) | (chances == 0)] = np.nan
+    return Openings(DEALS, chances, passing, dict(zip(moves, values, strict=True)))
+
+
+def _for_each(
+    rules: Rules,
+    shoes: Shoes,
+    shape: tuple[int, ...],
+    threads: int | None,
+    solve: Callable[[Counts], object],
+) -> Floats:
+    """Threads are enough, since the kernels run without the GIL."""
+    rules_table(rules)  # rules that are not modelled are an error, and not a row of NaN
+    counts = [read_shoe(rules, shoe) for shoe in shoes]
+    answers = np.full((len(counts), *shape), np.nan)
+
+    def answer(place: int) -> None:
+        with suppress(UpcardError):
+            answers[place] = solve(counts[place])
+
+    pool = ThreadPoolExecutor(threads or os.cpu_count())
+    try:
+        list(pool.map(answer, range(len(counts))))
+    finally:
+        pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the rest
+    return answers

@@ -13,6 +13,8 @@ from tests.support import reference, refused, run
 from upcard import Rules, UpcardError
 from upcard.solver import advise, chart, expected_value
 
+VEGAS_LINE = "Game: 6 decks, 75% dealt, S17, 3:2, DAS, LS."
+
 VEGAS = Rules.preset("vegas")
 
 
@@ -39,7 +41,7 @@ def test_advise_gives_a_reference_hand_as_json():
 
 def test_advise_shows_values_insurance_and_the_dealers_chances():
     text = output("advise 10 6 --vs A")
-    assert text.startswith("10 6 (16) against A: surrender\n")
+    assert text.startswith(f"{VEGAS_LINE}\n10 6 (16) against A: surrender\n")
     assert re.search(r"hit +-0\.5158 +costs 0\.0158", text)
     assert "Decline insurance" in text
     assert re.search(r"21 +bust\n.* 7\.8% +16\.8%", text)
@@ -97,7 +99,7 @@ def test_edge_gives_a_reference_shoe_as_json():
 def test_edge_shows_what_each_rule_does():
     rules = Rules.preset("classic")
     text = output("edge --rules classic")
-    assert text.startswith("House edge: 0.333%\n")
+    assert text.splitlines()[1] == "House edge: 0.333%"
     edge = -100 * expected_value(rules.replace(hit_soft_17=True))
     assert re.search(rf"hit_soft_17=true +{edge:.3f}% +\+0\.\d+%", text)
     assert output("edge --rules classic --brief").count("\n") == 2
@@ -166,7 +168,7 @@ def test_an_upcard_of_11_is_the_ace_that_a_bot_is_shown():
 
 
 def test_advise_says_when_there_is_no_choice():
-    assert output("advise A K --vs 9").startswith("A K (blackjack)")
+    assert output("advise A K --vs 9").splitlines()[1].startswith("A K (blackjack)")
     assert output("advise A K --vs 9 --after-split").startswith("A K (soft 21)")
     assert "no other move" in output("advise A 5 --vs 6 --after-split")
     assert "no other move" not in output("advise A 5 --vs 6")

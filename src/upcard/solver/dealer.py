@@ -69,7 +69,7 @@ class Dealer:
         self.tree = DealerTree(
             size=self._held.sum(axis=1),
             card=cards,
-            copies=self._held[range(len(nodes)), cards] - 1.0,
+            copies=(self._held[range(len(nodes)), cards] - 1).astype(np.float64),
             orders=np.array(orders, np.float64)[nodes],
             total=np.array([totals.index((hand.total, hand.soft)) for hand in hands]),
         )

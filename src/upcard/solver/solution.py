@@ -41,6 +41,7 @@ from upcard.solver.tables import (
     upcard_table,
 )
 
+_NEARLY_ZERO = 1e-300  # too small to change a chance, but it saves a division by zero
 _TENS = 9  # their place in a shoe
 _SPLITS, _SURRENDERS = OPENING_MOVES.index(SPLIT), OPENING_MOVES.index(SURRENDER)
 
@@ -147,7 +148,7 @@ class Solution:
         """Allow for the blackjack that the kernels set aside."""
         if self.table.peeked == NO_CARD:
             return ev + (1 - escapes) * against_blackjack
-        return ev / (escapes + (escapes == 0))  # where a blackjack is certain, ev is 0 anyway
+        return ev / (escapes + _NEARLY_ZERO)
 
     def _against_blackjack(self, hand: Hand) -> float:
         return 0.0 if is_blackjack(self._rules, hand) else -1.0
@@ -162,7 +163,7 @@ class Solution:
         """``_hole_chance`` for each deal."""
         if card == NO_CARD:
             return np.zeros(len(DEALS))
-        held = player_graph().held[deal_nodes(), card]
+        held: Ints = player_graph().held[deal_nodes(), card]
         return (self._counts[card] - held) / (sum(self._counts) - 2)
 
     def _solve(self, origin: int) -> tuple[Ints, Floats]:

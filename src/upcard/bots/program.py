@@ -10,7 +10,7 @@ from typing import IO, Self
 
 from upcard.bots.loader import Command
 from upcard.bots.tracebacks import Rationed, Show, Stopped, tidy
-from upcard.protocol.answers import LONGEST_LINE, Data, InvalidMessage, read_line
+from upcard.protocol.answers import LONGEST_LINE, Data, InvalidMessage, read_features, read_line
 from upcard.support.files import reason
 from upcard.support.processes import Child, how_it_ended
 
@@ -24,7 +24,7 @@ class Program:
     """A running ``cmd:`` bot. What it prints, on either stream, goes to ``show``."""
 
     def __init__(self, command: Command, show: Show) -> None:
-        self.wants_insurance = False
+        self.features: frozenset[str] = frozenset()  #: those that its hello named
         self.name: object = None  #: the one that it asked for
         self.stray: str | None = None  #: the first line on its standard output that was no message
         self._show = Rationed(show)
@@ -41,6 +41,10 @@ class Program:
         self._input, self._output = self._process.stdin, _lines(self._process.stdout)
         self._listener = Thread(target=self._listen, args=[self._process.stderr], daemon=True)
         self._listener.start()
+
+    @property
+    def wants_insurance(self) -> bool:
+        return "insurance" in self.features
 
     def send(self, data: bytes) -> None:
         with suppress(OSError, ValueError):  # it has gone, and ``read`` will say how
@@ -59,8 +63,7 @@ class Program:
                 self._printed(line)
                 continue
             if alias == "hello":
-                features = data.get("features")
-                self.wants_insurance = isinstance(features, list) and "insurance" in features
+                self.features = read_features(data)
             if alias in ("hello", "set_name"):
                 self.name = self.name or data.get("name") or data.get("newName")
             if alias:

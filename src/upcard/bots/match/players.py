@@ -18,7 +18,7 @@ from upcard.game.cards import Counts
 from upcard.game.events import Decision, Event
 from upcard.game.round import Round
 from upcard.game.rules import Rules
-from upcard.protocol.answers import ANSWERS, Data
+from upcard.protocol.answers import ANSWERS, Data, is_asked
 from upcard.protocol.messages import VERSION, Message, Refused, Request, Seated, Welcome, line
 from upcard.protocol.translate import bet_request, decision_request, news, round_results
 
@@ -71,7 +71,7 @@ class ProgramPlayer:
         return self._ask(bet_request(next(self._ids), self._rules, chips, unseen))
 
     def decide(self, decision: Decision, unseen: Counts) -> Data:
-        if decision.kind == "insurance" and not self._program.wants_insurance:
+        if not is_asked(decision, self._program.features):
             return _DECLINED
         return self._ask(decision_request(next(self._ids), self._rules, decision, unseen))
 

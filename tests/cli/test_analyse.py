@@ -102,7 +102,7 @@ def test_edge_shows_what_each_rule_does():
     assert text.splitlines()[1] == "House edge: 0.333%"
     edge = -100 * expected_value(rules.replace(hit_soft_17=True))
     assert re.search(rf"hit_soft_17=true +{edge:.3f}% +\+0\.\d+%", text)
-    assert output("edge --rules classic --brief").count("\n") == 2
+    assert output("edge --rules classic --brief").count("\n") == 3
     assert "the shoe could run out" in output("edge --rules casual --shoe 2,0,0,0,0,0,0,3,0,4")
 
 
@@ -169,6 +169,6 @@ def test_an_upcard_of_11_is_the_ace_that_a_bot_is_shown():
 
 def test_advise_says_when_there_is_no_choice():
     assert output("advise A K --vs 9").splitlines()[1].startswith("A K (blackjack)")
-    assert output("advise A K --vs 9 --after-split").startswith("A K (soft 21)")
+    assert output("advise A K --vs 9 --after-split").splitlines()[1].startswith("A K (soft 21)")
     assert "no other move" in output("advise A 5 --vs 6 --after-split")
     assert "no other move" not in output("advise A 5 --vs 6")

@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -28,7 +29,8 @@ def check(bot, *options):
 def test_built_in_bots_pass(bot, rules):
     wrong, verdicts = check(bot, "--rules", rules)
     assert not wrong
-    assert verdicts["Insurance"] == ("ok" if bot == "random" else "skipped")
+    for offer in "Insurance", "Early surrender":
+        assert verdicts[offer] == ("ok" if bot == "random" else "skipped")
 
 
 def test_a_program_of_2015_passes_with_advice(tmp_path):
@@ -45,6 +47,14 @@ def test_a_program_of_2015_passes_with_advice(tmp_path):
         ("play = lambda t: int(t.upcard.rank != 'K') * 'h' or 's'", "Jacks, queens and kings", "K"),
         (STANDS + "bet = lambda table: 100", "Few chips", "from 50 to 50, not 100"),
         (STANDS + "insure = lambda turn: None", "Insurance", "true or false, not None"),
+        (STANDS + "surrender_early = lambda turn: 1 / 0", "Early surrender", "Offered early"),
+        ("play = lambda t: 'sssss'[len(t.cards) - 1]", "Hands of four to ten cards", "IndexError"),
+        ("play = lambda t: 1 / (t.total - 4) and 's'", "Rare hands", "With 2S 2H"),
+        (
+            STANDS + "bet = lambda t: 50 * (1 + 99 * (t.unseen[9] > sum(t.unseen) / 2))",
+            "Very high and low counts",
+            "unseen: A bet is a whole number from 50 to 150",
+        ),
     ],
 )
 def test_a_python_bot_is_told_what_it_got_wrong(code, situation, said, tmp_path):
@@ -103,7 +113,17 @@ def test_a_program_that_never_ends_its_line_is_told_so(tmp_path):
     assert "newline" in wrong["A first round"]
 
 
+@pytest.mark.parametrize(
+    ("seconds", "advice"),
+    [(0.001, None), (0.05, "would wait about 10 minutes"), (0.25, "too slow for a contest")],
+)
+def test_what_a_slow_bot_is_told(seconds, advice):
+    program = SimpleNamespace(seconds=[9, seconds, seconds])  # the first includes starting up
+    said = situations.speed(SimpleNamespace(program=program, timeout=3, deal=lambda *_: None))
+    assert advice in said if advice else said is None
+
+
 def test_a_slow_bot_is_warned(tmp_path, monkeypatch):
     monkeypatch.setattr(situations, "_SECONDS", 0)
-    slow = "import time\nplay = lambda turn: time.sleep(0.05) or 'stand'"
+    slow = "import time\nplay = lambda turn: time.sleep(0.03) or 'stand'"
     assert check(write(tmp_path, "bot.py", slow))[1]["Speed"] == "advice"

@@ -1,8 +1,12 @@
-"""What the house knows: basic strategy for its bots, and a coach for people."""
+"""What the house knows: basic strategy for its bots, and a coach for people.
+
+Both need the solver, which runs in another process so that no table ever waits for it.
+"""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
+from typing import TypeVar
 
 from upcard.arena.net.link import Link
 from upcard.arena.settings import Settings
@@ -11,18 +15,19 @@ from upcard.game.cards import Counts
 from upcard.game.events import Decision, Moved
 from upcard.game.moves import DOUBLE, HIT, Move, dealer_draws
 from upcard.protocol.answers import WIRE_MOVES
-from upcard.skill.coach import Coach
+from upcard.skill import coach
 from upcard.solver.background import chart_in_background
 from upcard.strategy.chart import Chart
+from upcard.support.background import in_background
+
+T = TypeVar("T")
 
 
 class House:
-    """The chart is solved in another process, so the tables can open while it first compiles."""
-
     def __init__(self, settings: Settings) -> None:
         self.settings, self._rules = settings, settings.rules
         self._chart: Chart | None = None
-        self._coach: Coach | None = None
+        self._coach = coach.Coach(self._rules) if settings.coach else None
 
     async def learn(self, say: Callable[[str], None]) -> None:
         solving: Future[Chart] = chart_in_background(self._rules)
@@ -30,8 +35,6 @@ class House:
             self._chart = await asyncio.shield(asyncio.wrap_future(solving))
         except Exception as error:  # the tables are worth more than the house bots' skill
             say(f"The solver failed, so house bots play as the dealer does. {error}")
-        else:
-            self._coach = Coach(self._rules, self._chart) if self.settings.coach else None
 
     def move(self, decision: Decision) -> Move:
         if self._chart:
@@ -39,17 +42,37 @@ class House:
         hits = HIT in decision.legal and dealer_draws(self._rules, decision.hand)
         return HIT if hits else decision.default
 
+    def prepare_coach(self) -> None:
+        """A person has sat down, and should not have to wait for the first hint."""
+        if self._coach:
+            in_background(self._coach.prepare)
+
     def hint(self, link: Link, decision: Decision, unseen: Counts) -> None:
-        """Send a person the right move for their open request."""
-        if not self._coach:
-            link.refuse("no_coach", "The coach is not at the table yet.")
-        elif request_id := link.open_request:
-            hint = self._coach.hint(decision, unseen)
-            link.send(Hint(request_id, WIRE_MOVES[hint.move], hint.why))
+        """Send a person the right move, unless they have moved by the time that it is known."""
+        request_id = link.open_request
+
+        def send(hint: coach.Hint) -> None:
+            if request_id and request_id == link.open_request:
+                link.send(Hint(request_id, WIRE_MOVES[hint.move], hint.why))
+
+        if self._coach:
+            _when_done(in_background(self._coach.hint, decision, unseen), link, send)
+        else:
+            link.refuse("no_coach", "This arena has no coach.")
 
     def judge(self, link: Link, moved: Moved, unseen: Counts) -> None:
         """Tell a person whether the move that they have just made was right."""
         if self._coach:
             amount = moved.paid if moved.move is DOUBLE else None
-            verdict = self._coach.judge(moved.decision, moved.move, unseen, amount)
-            link.send(Verdict(verdict.mistake, verdict.text))
+            judging = in_background(self._coach.judge, moved.decision, moved.move, unseen, amount)
+            _when_done(judging, link, lambda found: link.send(Verdict(found.mistake, found.text)))
+
+
+def _when_done(coaching: Future[T], link: Link, send: Callable[[T], None]) -> None:
+    def done(answer: asyncio.Future[T]) -> None:
+        if error := answer.exception():
+            link.refuse("no_coach", f"The coach has no answer. {error}")
+        else:
+            send(answer.result())
+
+    asyncio.wrap_future(coaching).add_done_callback(done)

@@ -220,6 +220,8 @@ class Room(ABC):
         )
         if changed := [f"{key}={rules[key]}" for key in rules if told[key] != rules[key]]:
             link.refuse("older_client", UPGRADE.format(rules=" and ".join(changed)))
+        if self.mode == "contest":
+            link.ping()  # for the lobby's estimate of the contest's length
 
     def forget(self, player: Player) -> None:
         if self.players.get(player.name.lower()) is player:

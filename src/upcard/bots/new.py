@@ -26,6 +26,8 @@ LANGUAGES = {
     "java": Language("Starter.java", "java"),
 }
 
+_HOST = re.compile(r"[A-Za-z0-9_.:-]{1,253}")
+
 # A class cannot take these names, nor any that the starter itself uses.
 _JAVA_WORDS = re.compile(
     "abstract|assert|break|byte|case|const|default|do|enum|extends|finally|float|goto|implements"
@@ -49,10 +51,7 @@ def write_starter(name: str, language: str | None = None) -> tuple[Path, Languag
     # The file takes the bot's legal name, so the commands that are shown need no quoting.
     stem = legal_name(stem)
     path = path.with_name(stem + chosen.suffix)
-    text = files("upcard.bots").joinpath("starters", chosen.starter).read_text("utf-8")
-    taken = _JAVA_WORDS.fullmatch(stem) or stem in re.findall(r"\w+", re.sub("//.*", "", text))
-    names = {"StarterClass": f"Bot_{stem}" if taken else stem, "Starter": stem}
-    text = re.sub("|".join(names), lambda found: names[found[0]], text)
+    text = _text(chosen, stem)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists():
@@ -61,3 +60,26 @@ def write_starter(name: str, language: str | None = None) -> tuple[Path, Languag
         raise UpcardError(f"Cannot write {path}: {reason(error)}.") from None
     write_whole(path, text)
     return path, chosen
+
+
+def starter_text(name: str, language: str, host: str, port: int) -> tuple[str, str]:
+    """A starter's file name and text, for a bot that joins this server unless told otherwise.
+
+    ``name`` must be a legal name.
+    """
+    if not _HOST.fullmatch(host):  # it is about to become part of a program
+        raise UpcardError(f"{quote(host)} is not a host's name or address.")
+    chosen = LANGUAGES[language]
+    return name + chosen.suffix, _text(chosen, name, host, port)
+
+
+def _text(language: Language, name: str, host: str = "127.0.0.1", port: int = 8000) -> str:
+    text = files("upcard.bots").joinpath("starters", language.starter).read_text("utf-8")
+    taken = _JAVA_WORDS.fullmatch(name) or name in re.findall(r"\w+", re.sub("//.*", "", text))
+    changes = {
+        "StarterClass": f"Bot_{name}" if taken else name,
+        "Starter": name,
+        "127.0.0.1": host,
+        "8000": str(port),
+    }
+    return re.sub("|".join(map(re.escape, changes)), lambda found: changes[found[0]], text)

@@ -42,10 +42,6 @@ class Program:
         self._listener = Thread(target=self._listen, args=[self._process.stderr], daemon=True)
         self._listener.start()
 
-    @property
-    def wants_insurance(self) -> bool:
-        return "insurance" in self.features
-
     def send(self, data: bytes) -> None:
         with suppress(OSError, ValueError):  # it has gone, and ``read`` will say how
             self._input.write(data)

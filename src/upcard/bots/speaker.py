@@ -7,10 +7,10 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
-from upcard.bots.answers import action_data, bet_data, insurance_data
-from upcard.bots.api import Betting, Bot, Turn, turn_with
+from upcard.bots.answers import action_data, bet_data, insurance_data, surrender_data
+from upcard.bots.api import Bot, Turn, betting_of, turn_with
 from upcard.game.hands import Hand
-from upcard.game.moves import DECLINE, INSURE, Move, bet_limits
+from upcard.game.moves import DECLINE, INSURE, SURRENDER, Move
 from upcard.game.rules import KEYS, Rules
 from upcard.protocol.answers import ANSWERS, MOVES, Data
 from upcard.protocol.messages import (
@@ -19,6 +19,7 @@ from upcard.protocol.messages import (
     RequestAction,
     RequestBet,
     RequestInsurance,
+    RequestSurrender,
     Welcome,
 )
 from upcard.protocol.translate import game_card
@@ -35,7 +36,8 @@ open_envelope = Decoder(Envelope).decode
 
 #: How to read each request's data, by alias.
 REQUESTS: dict[str, Callable[[Raw], Any]] = {
-    kind.alias: Decoder(kind).decode for kind in (RequestBet, RequestAction, RequestInsurance)
+    kind.alias: Decoder(kind).decode
+    for kind in (RequestBet, RequestAction, RequestInsurance, RequestSurrender)
 }
 
 _encode = msgspec.json.Encoder().encode
@@ -56,22 +58,29 @@ def safe_answer(request: Request) -> Data:
     return {"action": "stand"} if isinstance(request, RequestAction) else {"take": False}
 
 
+def features_of(bot: Bot) -> list[str]:
+    """The offers that the bot has a function for, as a ``hello`` names them."""
+    functions = {"insurance": bot.insure, "surrender": bot.surrender_early}
+    return [feature for feature, function in functions.items() if function]
+
+
 def rules_of(welcome: Welcome) -> Rules:
-    """The table's rules, less any that a later release has added."""
+    """The table's rules, without any that a later release has added."""
     return Rules(**{key: value for key, value in welcome.rules.items() if key in KEYS})
 
 
 def ask(bot: Bot, rules: Rules, request: Request) -> Data:
     """The bot's answer. It may raise anything."""
     if isinstance(request, RequestBet):
-        low, high = bet_limits(rules, request.money)
-        return bet_data(bot.bet(Betting(low, high, request.money, request.unseen, rules)))
+        return bet_data(bot.bet(betting_of(request.money, request.unseen, rules)))
     if isinstance(request, RequestAction):
         legal = tuple([MOVES[word] for word in request.legal if word in MOVES])
         return action_data(bot.play(_turn(request, legal, rules)))
-    if bot.insure is None:
-        return safe_answer(request)
-    return insurance_data(bot.insure(_turn(request, (INSURE, DECLINE), rules)))
+    if isinstance(request, RequestInsurance) and bot.insure:
+        return insurance_data(bot.insure(_turn(request, (INSURE, DECLINE), rules)))
+    if isinstance(request, RequestSurrender) and bot.surrender_early:
+        return surrender_data(bot.surrender_early(_turn(request, (SURRENDER, DECLINE), rules)))
+    return safe_answer(request)
 
 
 def _turn(request: RequestAction | Offer, legal: tuple[Move, ...], rules: Rules) -> Turn:

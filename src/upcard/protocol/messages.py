@@ -148,6 +148,12 @@ class RoundResult(Message):
     money: int
 
 
+class Ping(Message):
+    """To a bot that opts in. It answers ``pong``, and so the server learns the network's delay."""
+
+    alias = "ping"
+
+
 class Refused(Message):
     """Something that the bot sent, or failed to send, had no effect."""
 

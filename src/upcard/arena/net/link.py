@@ -12,7 +12,9 @@ from typing import Protocol
 from upcard.arena.net.late import Asked, LateAnswers
 from upcard.arena.settings import Settings
 from upcard.protocol.answers import ANSWERS, Data, InvalidMessage, read_line
-from upcard.protocol.messages import Kicked, Message, Refused, Request, line
+from upcard.protocol.messages import Kicked, Message, Ping, Refused, Request, line
+
+_PINGS = 3  # the first may find the bot busy preparing
 
 #: What happens when an answer of each kind is missing.
 _INSTEAD = {
@@ -68,6 +70,7 @@ class Link:
         self.has_spoken = False
         self.features: frozenset[str] = frozenset()  #: what its hello opted in to
         self.token: str | None = None
+        self.round_trip: float | None = None  #: the quickest ping so far, in seconds
 
         self._host, self._pipe, self._limits = host, pipe, host.settings.limits
         self.timeout = self._limits.person_timeout if person else host.settings.timeout
@@ -78,6 +81,8 @@ class Link:
         self._heard_at = self._deadline = self._loop.time()
         self._timeouts = 0  # in a row
         self._timed_out_at = inf
+        self._pinged_at: float | None = None
+        self._pings_left = _PINGS
         self._asked: Asked | None = None  # while it is open
         self._last: Asked
         self._answer: asyncio.Future[Data | None] | None = None
@@ -135,8 +140,19 @@ class Link:
             return
         if not self._allowance.spend(now):
             self.kick("too_many_messages", self._allowance.complaint)
+        elif alias == "pong" and self._pinged_at is not None:
+            self.round_trip = min(now - self._pinged_at, self.round_trip or inf)
+            self._pinged_at = None
+            self.ping()
         else:
             self._host.hear(self, alias, data)
+
+    def ping(self) -> None:
+        """Start to measure ``round_trip``, if the client has opted in to that."""
+        if "ping" in self.features and self._pings_left and self._pinged_at is None:
+            self._pings_left -= 1
+            self._pinged_at = self._loop.time()
+            self.send(Ping())
 
     def refuse(self, reason: str, message: str, request_id: int | None = None) -> None:
         self.send(Refused(reason, message, request_id))

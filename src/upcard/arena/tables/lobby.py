@@ -94,6 +94,7 @@ class Lobby(Room):
         table.tell_seat(player)
         if player.kind == "person":
             catch_up(player)
+            self._house.prepare_coach()
         else:  # a bot may use a token that was given to a person
             player.sitting_out_since = None
         self.changed(player)

@@ -14,7 +14,7 @@ from typing import NoReturn
 from msgspec.json import decode
 
 from upcard.bots.loader import Command, PythonSource, find_bot, loaded
-from upcard.bots.speaker import REQUESTS, ask, bot_line, open_envelope, reply, rules_of
+from upcard.bots.speaker import REQUESTS, ask, bot_line, features_of, open_envelope, reply, rules_of
 from upcard.bots.tracebacks import Stopped, crash, hang, printing, silent_for, time_to_start
 from upcard.protocol.messages import Welcome
 from upcard.support.processes import take_standard_streams
@@ -48,7 +48,7 @@ def _serve(source: PythonSource) -> None:
         bot = loading.__enter__()  # for the life of the process
         if bot.prepare:
             bot.prepare(rules)
-    send(bot_line("hello", {"features": ["insurance"] if bot.insure else []}))
+    send(bot_line("hello", {"features": features_of(bot)}))
     for envelope in map(open_envelope, lines):
         if read := REQUESTS.get(envelope.alias):
             request = read(envelope.data)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from upcard.bots.check.situations import SITUATIONS, Situation, Skipped, insurance
+from upcard.bots.check.situations import SITUATIONS, Situation, Skipped
 from upcard.bots.check.subject import Silent, Subject, Wrong, whole
 from upcard.bots.loader import Command, Source
 from upcard.bots.tracebacks import Show, Stopped
@@ -41,16 +41,20 @@ class _Examiner:
     def __init__(self, source: Source, rules: Rules, timeout: float, show: Show) -> None:
         self._source, self._rules, self._timeout, self._show = source, rules, timeout, show
         self._bot: Subject | None = None
-        self._insures = False
+        self._features: set[str] = set()
         self.patience = _MOST_SILENCES
 
     def examine(self, situation: Situation) -> Finding:
         title, rules = situation.title, self._rules
-        if situation.run is insurance and self._insures and not rules.insurance:
-            self.dismiss()  # it opts in, so it is shown a table that does offer it
-            rules = Rules.preset("vegas")
+        if situation.feature:
+            if situation.feature not in self._features:
+                return Finding(title, "skipped", "It does not opt in, so it is never asked.")
+            rules = situation.table(rules)
+        if self._bot and self._bot.rules != rules:
+            self.dismiss()
         try:
-            advice = situation.run(self._seat(rules))
+            bot = self._seat(rules)
+            advice = situation.run(bot)
         except Skipped as why:
             return Finding(title, "skipped", str(why))
         except (Wrong, Stopped) as error:
@@ -62,6 +66,7 @@ class _Examiner:
                     self.patience = 0
                 return Finding(title, "wrong", facing + error.why, error.detail)
             return Finding(title, "wrong", facing + str(error))
+        self._features.update(bot.program.features)
         return Finding(title, "advice", advice) if advice else Finding(title, "ok")
 
     def dismiss(self) -> None:
@@ -73,5 +78,4 @@ class _Examiner:
         if self._bot is None:
             self._bot = Subject(self._source, rules, self._timeout, self._show)
         self._bot.program.pieces = whole
-        self._insures = self._insures or self._bot.program.wants_insurance
         return self._bot

@@ -9,15 +9,22 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from upcard.bots.check.subject import Subject, Wrong
+from upcard.game.cards import full_shoe
 from upcard.game.moves import HIT, SPLIT
+from upcard.game.rules import Rules
 from upcard.protocol.answers import InvalidName, read_name
 from upcard.protocol.messages import Newcomer, PlayerJoined, PlayerLeft, Refused, ToppedUp
+from upcard.support.text import counted
 
 Case = TypeVar("Case")
 
 _UPCARDS = ("6", "10", "A", "2", "9", "3", "8", "4", "7", "5")
 _SECONDS = 2  # for one situation; a slow bot is dealt fewer of its hands
-_CONTEST_PACE = 0.015  # seconds an answer; at this pace a round takes a contest's allowance
+
+# In a default contest:
+_ANSWERS = 12_000  # 5,000 rounds, each of a bet and about 1.4 moves
+_ALLOWED = 0.2  # seconds an answer, on average, with the network's delay
+_NOTICED = 0.015  # seconds an answer, from which the room has to wait for the bot
 
 
 class Skipped(Exception):
@@ -53,6 +60,41 @@ def longer_hands(bot: Subject) -> None:
     """A double or a surrender that is right with two cards may not be on offer with three."""
     hands = ["2 4 5", "2 3 5", "2 3 4", "4 2 10", "3 2 10", "A 2 4", "A 3 2", "A 5 10"]
     _sweep(bot, hands, before=[HIT])
+
+
+def long_hands(bot: Subject) -> None:
+    """These are too rare for an author to meet in a trial, and too common to miss in a contest."""
+    hands = (
+        "2 3 2 4",
+        "A 2 A 3",
+        "2 3 4 2 5",
+        "2 3 2 3 2 4",
+        "A A A A 2 3",
+        "A 5 10 A A 2",
+        "2 3 2 3 A A 4",
+        "2 2 3 A A 3 A 2",
+        "A A A A 2 2 4 2 2 3",
+    )
+    for upcard, hand in _while_time(product(_UPCARDS, hands)):
+        bot.deal(hand, upcard, before=[HIT] * (len(hand.split()) - 2))
+
+
+def rare_hands(bot: Subject) -> None:
+    """A chart often has no row for hard 4, soft 12 or a 20 that is no pair."""
+    _sweep(bot, ["2 2", "A A", "10 10"], chips=bot.rules.min_bet)  # too few to split
+    _sweep(bot, ["10 4 6", "A 4 5", "A A 10", "2 2 2"], before=[HIT])
+    most_splits = [SPLIT] * (bot.rules.max_hands - 1)
+    _sweep(bot, ["2 2 2 2 2 2", "A A A A A A", "K Q J 10 K Q"], before=most_splits)
+
+
+def extreme_shoes(bot: Subject) -> None:
+    """Late in a shoe, a count can ask for a bet beyond the limits, and a rank can run out."""
+    rules = bot.rules
+    full, left = full_shoe(rules.decks), max(rules.reshuffle_below, 40)
+    rich, poor = (4, 1, 1, 1, 0, 1, 2, 2, 2, 16), (0, 3, 3, 3, 3, 3, 2, 2, 2, 4)
+    for shares in rich, poor:
+        wanted = (round(left * share / sum(shares)) for share in shares)
+        _sweep(bot, ["10 6", "10 10", "6 4"], shoe=tuple(map(min, wanted, full)))
 
 
 def pairs(bot: Subject) -> None:
@@ -97,11 +139,22 @@ def face_cards(bot: Subject) -> None:
 
 
 def insurance(bot: Subject) -> None:
-    first_round(bot)
-    if not bot.program.wants_insurance:
-        raise Skipped("It does not opt in, so it is never asked.")
     for hand in ("10 6", "A K", "8 8", "A 7"):
         bot.deal(hand, "A")
+
+
+def _with_insurance(rules: Rules) -> Rules:
+    return rules if rules.insurance else Rules.preset("vegas")
+
+
+def early_surrender(bot: Subject) -> None:
+    for hand, upcard in product(("10 6", "8 8", "A 7", "3 2"), ("A", "K")):
+        bot.deal(hand, upcard)
+
+
+def _with_early_surrender(rules: Rules) -> Rules:
+    is_offered = rules.surrender == "early" and rules.dealer_peeks
+    return rules if is_offered else Rules.preset("vegas", surrender="early")
 
 
 def news(bot: Subject) -> None:
@@ -158,8 +211,19 @@ def speed(bot: Subject) -> str | None:
     seconds = bot.program.seconds[1:]
     if max(seconds) > bot.timeout / 2:
         return f"One answer took {max(seconds):.1f} s, and the limit is {bot.timeout:g} s."
-    if (mean := sum(seconds) / len(seconds)) > _CONTEST_PACE:
-        return f"An answer takes {1000 * mean:,.0f} ms, which may use up a contest's time bank."
+    mean = sum(seconds) / len(seconds)
+    takes, allowed = f"An answer takes {1000 * mean:,.0f} ms", f"{1000 * _ALLOWED:.0f} ms"
+    if mean > _ALLOWED:
+        return (
+            f"{takes}, which is too slow for a contest. Its time bank allows {allowed} an answer"
+            " on average, the network's delay included."
+        )
+    if mean > _NOTICED:
+        minutes = counted(round(mean * _ANSWERS / 60), "minute")
+        return (
+            f"{takes}, so a contest would wait about {minutes} for this bot. It may take"
+            f" {allowed} on average, the network's delay included."
+        )
     return None
 
 
@@ -167,6 +231,9 @@ class Situation(Struct, frozen=True):
     title: str
     run: Callable[[Subject], str | None]
     of_the_wire: bool = False  #: upcard does this part for a Python bot
+    feature: str | None = None  #: what a bot must opt in to, for this to arise
+    #: Rules under which it arises, given the user's. They are used for a bot that opts in.
+    table: Callable[[Rules], Rules] = lambda rules: rules
 
 
 SITUATIONS = (
@@ -174,8 +241,11 @@ SITUATIONS = (
     Situation("Hard hands", hard_hands),
     Situation("Soft hands", soft_hands),
     Situation("Hands of three cards", longer_hands),
+    Situation("Hands of four to ten cards", long_hands),
     Situation("Pairs", pairs),
     Situation("Hands after a split", split_hands),
+    Situation("Rare hands", rare_hands),
+    Situation("Very high and low counts", extreme_shoes),
     Situation("Few chips", few_chips),
     Situation("Jacks, queens and kings", face_cards),
     Situation("News that needs no answer", news, of_the_wire=True),
@@ -183,5 +253,6 @@ SITUATIONS = (
     Situation("Lines that come in pieces", split_lines, of_the_wire=True),
     Situation("Name, ids and printing", manners, of_the_wire=True),
     Situation("Speed", speed),
-    Situation("Insurance", insurance),
+    Situation("Insurance", insurance, feature="insurance", table=_with_insurance),
+    Situation("Early surrender", early_surrender, feature="surrender", table=_with_early_surrender),
 )

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from operator import sub
 from pathlib import Path
 from threading import Timer
 
@@ -10,7 +11,7 @@ from upcard.bots.loader import BuiltIn, Command, Source
 from upcard.bots.match.players import ProgramPlayer
 from upcard.bots.program import Program
 from upcard.bots.tracebacks import Show, Stopped, silent_for, time_to_start
-from upcard.game.cards import SUITS, full_shoe, write_cards
+from upcard.game.cards import SUITS, Counts, full_shoe, write_cards
 from upcard.game.errors import IllegalBet, IllegalMove
 from upcard.game.events import Decision
 from upcard.game.moves import Move, most_at_stake
@@ -20,6 +21,8 @@ from upcard.protocol.answers import ANSWERS, Data, read_bet, read_move
 from upcard.protocol.messages import ShoeShuffled
 from upcard.support.processes import python_running
 from upcard.support.text import counted
+
+_OFFERS = {"insurance": "insurance", "surrender": "early surrender"}
 
 
 class Wrong(Exception):
@@ -108,22 +111,38 @@ class Subject:
         self.facing = ""  #: what it was last asked about
 
     def deal(
-        self, hand: str, upcard: str, before: Sequence[Move] = (), chips: int | None = None
+        self,
+        hand: str,
+        upcard: str,
+        before: Sequence[Move] = (),
+        chips: int | None = None,
+        shoe: Counts | None = None,
     ) -> Move | None:
         """Play a round from a new shoe, and return the bot's first move. Cards are ranks: ``A 7``.
 
         The moves ``before`` are made for the bot, and take any cards after the hand's first two.
+        With ``shoe``, the bot is told that those are the cards left.
         """
         rules, player = self.rules, self.player
         first, second, *rest = hand.split()
-        table = Table(rules, seed=1, stack=_with_suits([first, upcard, second, "7", *rest]))
+        table = Table(
+            rules, seed=1, stack=_with_suits([first, upcard, second, "7", *rest], rules.decks)
+        )
         plenty = rules.chips + most_at_stake(rules, rules.max_bet or rules.min_bet)
         table.set_chips(0, plenty if chips is None else chips)
         forced, moves = list(before), []
-        player.tell(ShoeShuffled(False, full_shoe(rules.decks)))
+        full = full_shoe(rules.decks)
+        player.tell(ShoeShuffled(False, shoe or full))
+
+        def unseen() -> Counts:
+            dealt = map(sub, full, table.unseen)
+            return tuple(max(left, 0) for left in map(sub, shoe or full, dealt))
+
         try:
             self.facing = f"Asked to bet, with {counted(table.chips(), 'chip')}"
-            bet = read_bet(player.bet(table.chips(), table.unseen), rules, table.chips())
+            if shoe:
+                self.facing += f" and {list(shoe)} unseen"
+            bet = read_bet(player.bet(table.chips(), unseen()), rules, table.chips())
             round = table.deal({0: bet})
             events = round.events
             while True:
@@ -134,7 +153,7 @@ class Subject:
                     events = round.act(decision.id, forced.pop(0))
                     continue
                 self.facing = _describe(decision, with_chips=chips is not None)
-                move, amount = read_move(player.decide(decision, table.unseen), decision)
+                move, amount = read_move(player.decide(decision, unseen()), decision)
                 events = round.act(decision.id, move, amount)
                 if decision.kind == "play":
                     moves.append(move)
@@ -145,7 +164,7 @@ class Subject:
 
 
 def _describe(decision: Decision, with_chips: bool) -> str:
-    start = "With" if decision.kind == "play" else f"Offered {decision.kind} with"
+    start = "With" if decision.kind == "play" else f"Offered {_OFFERS[decision.kind]} with"
     text = f"{start} {write_cards(decision.hand.cards)} against {decision.upcard}"
     if decision.hand.from_split:
         text += " after a split"
@@ -158,7 +177,7 @@ def _reject(reason: str, message: str) -> None:
     raise Wrong(f"{message} Answer each request once, and nothing else.")
 
 
-def _with_suits(ranks: Sequence[str]) -> str:
-    """Cards that one deck can deal: each of a rank has its own suit, and a fifth is left out."""
-    suits = {rank: iter(SUITS) for rank in ranks}
+def _with_suits(ranks: Sequence[str], decks: int) -> str:
+    """Cards that these decks can deal. A card of a rank that has run out is left out."""
+    suits = {rank: iter(SUITS * decks) for rank in ranks}
     return " ".join(rank + suit for rank in ranks if (suit := next(suits[rank], None)))

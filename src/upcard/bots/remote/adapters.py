@@ -8,11 +8,11 @@ from threading import Event, Thread
 from upcard.bots.api import Bot
 from upcard.bots.loader import Command, Source, legal_name, loaded
 from upcard.bots.program import Program
-from upcard.bots.speaker import ask, bot_line, reply, safe_answer
+from upcard.bots.speaker import ask, bot_line, features_of, reply, safe_answer
 from upcard.bots.tracebacks import Show, Stopped, crash, printing
 from upcard.game.rules import Rules
 from upcard.protocol.answers import ANSWERS
-from upcard.protocol.messages import Request, RequestInsurance
+from upcard.protocol.messages import Offer, Request
 
 Send = Callable[[bytes], None]
 
@@ -41,7 +41,7 @@ class PythonAdapter:
     unwanted = _CARDS_SHOWN  # half of all lines, and not worth decoding
 
     def __init__(self, source: Source, bot: Bot, rules: Rules, send: Send, show: Show) -> None:
-        self.name, self.insures = bot.name, bot.insure is not None
+        self.name, self.features = bot.name, features_of(bot)
         self.stopped: Stopped | None = None
         self._source, self._bot, self._send, self._repeats = source, bot, send, Repeats(show)
         self._prepare(rules)
@@ -59,14 +59,14 @@ class PythonAdapter:
                 raise crash(self._source, error) from None
 
     def tell(self, line: bytes) -> None:
-        """It needs no news, since each request comes with all that it may know."""
+        """It is told no news, since each request comes with all that it may know."""
 
     def answer(self, request: Request, line: bytes) -> None:
         try:
             answer = ask(self._bot, self._rules, request)
         except Exception as error:
             answer, crashed = safe_answer(request), crash(self._source, error)
-            instead = "bets the minimum" if "amount" in answer else "stands, or declines insurance"
+            instead = "bets the minimum" if "amount" in answer else "stands, or declines an offer"
             self._repeats.tell(crashed.detail, f"{crashed.why} So it {instead}.", crashed.detail)
         except SystemExit as error:
             raise crash(self._source, error) from None
@@ -77,9 +77,10 @@ class ProgramAdapter:
     """Passes lines both ways. The runner says the hello, so a 2015 program gets a token too."""
 
     unwanted = ()
-    insures = True  # its own hello may come late, so the offer is declined here if need be
 
     def __init__(self, name: str, program: Program, send: Send, hang_up: Callable[[], None]):
+        # Its own hello may come late. So it is sent every offer, and declined for here if need be.
+        self.features = ["insurance", "surrender"]
         self.stopped: Stopped | None = None
         self._program, self._send, self._hang_up = program, send, hang_up
         self._started, self._news = Event(), bytearray()
@@ -92,12 +93,12 @@ class ProgramAdapter:
 
     def tell(self, line: bytes) -> None:
         self._news += line + b"\n"
-        if not line.startswith(_CARDS_SHOWN):  # these can wait, and a write is the main cost
+        if not line.startswith(_CARDS_SHOWN):  # to save writes, cards go with the next line
             self._program.send(bytes(self._news))
             self._news.clear()
 
     def answer(self, request: Request, line: bytes) -> None:
-        if isinstance(request, RequestInsurance) and not self._program.wants_insurance:
+        if isinstance(request, Offer) and ANSWERS[request.alias] not in self._program.features:
             self._send(reply(request, safe_answer(request)))
         else:
             self.tell(line)

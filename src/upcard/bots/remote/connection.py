@@ -8,6 +8,7 @@ from threading import Lock
 from upcard.protocol.answers import LONGEST_LINE
 
 _TO_CONNECT = 5  # seconds
+_WAKE_EVERY = 0.5  # seconds; on Windows, Ctrl-C takes effect only between reads
 # A connection that dies without a word, as on lost Wi-Fi, is noticed after about 15 seconds.
 _KEEPALIVE = {"TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 3, "TCP_KEEPCNT": 3}
 
@@ -28,7 +29,7 @@ class Connection:
         with socket.create_connection((self.host, self.port), _TO_CONNECT) as opened:
             if opened.getsockname() == opened.getpeername():  # TCP allows it, on a free local port
                 raise ConnectionRefusedError("Nothing listens there")
-            opened.settimeout(None)
+            opened.settimeout(_WAKE_EVERY)
             opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             opened.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
             for option, value in _KEEPALIVE.items():
@@ -37,7 +38,7 @@ class Connection:
             opened.sendall(hello)
             self._socket, unfinished = opened, b""
             try:
-                while data := opened.recv(16_384):
+                while data := _receive(opened):
                     lines = (unfinished + data).split(b"\n")
                     unfinished = lines.pop() if len(lines[-1]) <= LONGEST_LINE else b""
                     yield lines
@@ -56,3 +57,12 @@ class Connection:
         if opened := self._socket:
             with suppress(OSError):
                 opened.shutdown(socket.SHUT_RDWR)
+
+
+def _receive(opened: socket.socket) -> bytes:
+    while True:
+        try:
+            return opened.recv(16_384)
+        except TimeoutError as error:
+            if error.errno:  # not our own timeout, but the system giving the connection up
+                raise

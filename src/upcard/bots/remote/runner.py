@@ -18,9 +18,11 @@ from upcard.bots.remote.connection import Connection
 from upcard.bots.remote.tokens import TokenFile
 from upcard.bots.speaker import REQUESTS, bot_line, open_envelope, rules_of
 from upcard.bots.tracebacks import Show, Stopped, tidy
+from upcard.game.description import game_line
 from upcard.game.errors import UpcardError, quote
 from upcard.game.rules import Rules
 from upcard.protocol.messages import ContestOver, ContestStarted, Kicked, Refused, Welcome
+from upcard.protocol.older_runners import ANY_RULES
 from upcard.support.files import reason
 from upcard.support.text import counted, signed
 
@@ -87,7 +89,8 @@ class _Runner:
         )
         self._show, self._refusals, self._wanted = show, Repeats(show), rounds
         self._ending: bool | None = None  # whether it ended well, once it has
-        self._joined = False
+        self._joined = False  # ever
+        self._welcomed = False  # on this connection
         self._wait, self._complaint = _FIRST_WAIT, ""
         self._rounds = self._net = self._chips = self._reported = 0
         self._report_at = 0.0
@@ -109,7 +112,8 @@ class _Runner:
     def _visit(self) -> None:
         """One connection, from its hello to its end."""
         adapter, where = self._adapter, self._connection
-        features = ["insurance"] if adapter.insures else []
+        features = [*adapter.features, ANY_RULES, "ping"]
+        self._welcomed = False
         hello = {"name": self._name, "token": self._token_file.token, "features": features}
         with closing(where.talk(bot_line("hello", hello))) as reads:
             while True:
@@ -138,6 +142,9 @@ class _Runner:
         if read := REQUESTS.get(alias):
             self._adapter.answer(read(data), line)
             return True
+        if alias == "ping":
+            self._connection.send(bot_line("pong", {}))
+            return True
         if alias == "welcome" and not self._settle_in(decode(data, type=Welcome)):
             return False
         self._adapter.tell(line)
@@ -155,7 +162,8 @@ class _Runner:
         elif alias == "contest_started":
             contest = decode(data, type=ContestStarted)
             left = counted(contest.rounds - contest.played, "round")
-            self._show(f"The contest is on: {left} to play, in {contest.time_bank:,.0f} s.")
+            what = f"Heat {contest.heat} of {contest.heats}" if contest.heats > 1 else "The contest"
+            self._show(f"{what} is on: {left} to play, in {contest.time_bank:,.0f} s.")
         elif alias == "contest_over":
             over = decode(data, type=ContestOver)
             place = f"ranked {over.rank} of {over.entrants}" if over.finished else "did not finish"
@@ -166,16 +174,16 @@ class _Runner:
         """Take the seat. If these rules take the bot long to prepare for, leave and come back."""
         self._token_file.keep(welcome.token)
         self._joined, self._wait, self._complaint = True, _FIRST_WAIT, ""
-        left = Event()
+        rules, left = rules_of(welcome), Event()
 
         def leave() -> None:
             left.set()
-            self._connection.hang_up()  # an absent bot is waited for, and a silent one kicked
+            self._connection.hang_up()  # a table would count the silence against it
 
         timer = Timer(welcome.timeout / 3, leave)
         timer.start()
         try:
-            self._adapter.play_by(rules_of(welcome))
+            self._adapter.play_by(rules)
         finally:
             timer.cancel()
         if left.is_set():
@@ -183,7 +191,11 @@ class _Runner:
         self._name = tidy(welcome.name)
         what = "the contest" if welcome.mode == "contest" else "the arena"
         chips = counted(welcome.money, "chip")
-        self._show(f"Joined {what} at {self._connection} as {self._name}, with {chips}.")
+        if self._welcomed:
+            self._show(f"The rules are now: {game_line(rules)}")
+        else:
+            self._show(f"Joined {what} at {self._connection} as {self._name}, with {chips}.")
+        self._welcomed = True
         return True
 
     def _count(self, result: _Result) -> None:

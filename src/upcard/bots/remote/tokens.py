@@ -1,7 +1,7 @@
 """A bot's token, kept between runs so that it comes back to its name and chips.
 
-There is a place for each server, name and running copy. A copy holds its place with a lock, which
-ends with its process. Two copies that shared a token would keep taking each other's seat.
+Two running copies of a bot that shared a token would keep taking each other's seat. So there is a
+file for each server, name and copy, and a copy locks its file for as long as its process lives.
 """
 
 import sqlite3
@@ -37,8 +37,8 @@ class TokenFile:
         try:
             folder = data_folder() / "tokens"
             folder.mkdir(mode=0o700, exist_ok=True)
-            places = (folder / f"{server}-{name.lower()}-{copy}.json" for copy in count(1))
-            path = next(filter(self._claim, places))
+            paths = (folder / f"{server}-{name.lower()}-{copy}.json" for copy in count(1))
+            path = next(filter(self._claim, paths))
             self.token, self._path = _read(path), path
         except OSError as error:
             self._give_up(f"{error.filename}: {reason(error)}.")
@@ -58,7 +58,7 @@ class TokenFile:
             self._lock.close()
 
     def _claim(self, path: Path) -> bool:
-        """SQLite's is the one file lock that Python has on every platform."""
+        """The lock is SQLite's, which copies of an older upcard on this machine respect too."""
         lock = sqlite3.connect(path.with_suffix(".lock"), timeout=0)
         try:
             lock.execute("PRAGMA journal_mode = OFF")

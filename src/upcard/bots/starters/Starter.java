@@ -8,7 +8,9 @@ import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.*;
 import java.util.*;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import jdk.net.ExtendedSocketOptions;
 
 class StarterClass {
     // Return one of turn.legal: "hit", "stand", "double", "split" or "surrender".
@@ -22,6 +24,11 @@ class StarterClass {
     // Return from table.minBet to table.maxBet. table also has chips and unseen.
     static long bet(Table table) {
         return table.minBet;
+    }
+
+    // Where the rules allow it: return true to give up half the bet before the dealer peeks.
+    static boolean surrenderEarly(Turn turn) {
+        return turn.dealer >= 10 && (turn.total == 15 || turn.total == 16) && !turn.soft;
     }
 
     // The rest talks to the arena. There is no need to change it.
@@ -82,6 +89,10 @@ class StarterClass {
         while (true) {
             try (Socket server = new Socket(host, port)) {
                 server.setTcpNoDelay(true);
+                server.setKeepAlive(true); // to notice a dead connection soon
+                if (server.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) {
+                    server.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, 5);
+                }
                 if (!talk(server.getInputStream(), server.getOutputStream(), tokenFile)) return;
             } catch (IOException error) {
                 if (said.add("unreachable")) {
@@ -92,7 +103,7 @@ class StarterClass {
         }
     }
 
-    static final Set<String> said = new HashSet<>(); // each kind of trouble is told once
+    static final Set<String> said = new HashSet<>(); // each kind of problem is told once
 
     static void say(Object message) {
         System.err.println(message);
@@ -103,12 +114,22 @@ class StarterClass {
         BufferedReader lines = new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8));
         boolean alone = tokenFile != null; // else upcard tells the author how it goes
         String token = alone && Files.exists(tokenFile) ? Files.readString(tokenFile).trim() : "";
-        send(out, "hello", "\"name\":\"Starter\",\"token\":" + quoted(token));
+        String features = "\"features\":[\"surrender\",\"any_rules\",\"ping\"]";
+        send(out, "hello", "\"name\":\"Starter\",\"token\":" + quoted(token) + "," + features);
         for (String line; (line = lines.readLine()) != null; ) {
             Json message = Json.parse(line), alias = message.get("alias"), data = message.get("data");
-            if (alias.is("request_bet") || alias.is("request_action")) {
-                answer(out, alias.is("request_bet"), data, alone);
-            } else if (alias.is("welcome")) {
+            if (alias.is("request_bet")) {
+                Object amount = ask(() -> bet(new Table(data)), data.get("minimumBet"), alone);
+                answer(out, "bet", "\"amount\":" + amount, data);
+            } else if (alias.is("request_action")) {
+                Object move = ask(() -> play(new Turn(data)), "stand", alone);
+                answer(out, "action", "\"action\":" + quoted("double".equals(move) ? "double_down" : move), data);
+            } else if (alias.is("request_surrender")) {
+                Object take = ask(() -> surrenderEarly(new Turn(data)), false, alone);
+                answer(out, "surrender", "\"take\":" + take, data);
+            } else if (alias.is("ping")) {
+                send(out, "pong", "");
+            } else if (alias.is("welcome")) { // it comes again when the rules change
                 rules = data.get("rules");
                 if (!alone) continue;
                 say("Joined as " + data.get("name") + ", with " + data.get("money") + " chips.");
@@ -128,20 +149,22 @@ class StarterClass {
         return true;
     }
 
-    static void answer(OutputStream out, boolean betting, Json data, boolean alone) throws IOException {
-        String answer = betting ? data.get("minimumBet").toString() : "stand";
+    // The bot's answer, or a safe one if it throws.
+    static Object ask(Supplier<Object> bot, Object safe, boolean alone) {
         try {
-            answer = betting ? Long.toString(bet(new Table(data))) : play(new Turn(data));
+            return bot.get();
         } catch (RuntimeException error) {
             if (!alone) throw error; // upcard reports it
             if (said.add(error.getClass().getName())) error.printStackTrace();
+            return safe;
         }
-        String id = ",\"requestId\":" + data.get("requestId");
-        if (betting) send(out, "bet", "\"amount\":" + answer + id);
-        else send(out, "action", "\"action\":" + quoted("double".equals(answer) ? "double_down" : answer) + id);
     }
 
-    static String quoted(String word) {
+    static void answer(OutputStream out, String alias, String field, Json request) throws IOException {
+        send(out, alias, field + ",\"requestId\":" + request.get("requestId"));
+    }
+
+    static String quoted(Object word) {
         return "\"" + String.valueOf(word).replaceAll("[^\\w -]", "?") + "\"";
     }
 

@@ -16,6 +16,11 @@ function bet(table) {
   return table.minBet;
 }
 
+// Where the rules allow it: return true to give up half the bet before the dealer peeks.
+function surrenderEarly(turn) {
+  return turn.dealer >= 10 && [15, 16].includes(turn.total) && !turn.soft;
+}
+
 // The rest talks to the arena. There is no need to change it.
 
 const value = (card) => Math.min(card.rank, 10); // the jack, queen and king are 12, 13 and 14
@@ -25,27 +30,36 @@ function answerBet({ minimumBet, maximumBet, money, unseen }, rules) {
   return { amount: bet({ minBet: minimumBet, maxBet, chips: money, unseen, rules }) };
 }
 
-function answerAction({ playerHand, dealerCard, legal, bet, money, unseen }, rules) {
+function turnOf({ playerHand, dealerCard, bet, money, unseen }, rules, legal) {
   const cards = playerHand.cards.map(value);
-  const move = play({
+  return {
     cards,
     total: playerHand.value,
     soft: playerHand.soft,
     pair: cards.length === 2 && cards[0] === cards[1],
     dealer: dealerCard.rank === 1 ? 11 : value(dealerCard),
-    legal: legal.map((move) => (move === "double_down" ? "double" : move)),
+    legal,
     stake: bet,
     fromSplit: playerHand.fromSplit,
     chips: money,
     unseen,
     rules,
-  });
+  };
+}
+
+function answerAction(data, rules) {
+  const legal = data.legal.map((move) => (move === "double_down" ? "double" : move));
+  const move = play(turnOf(data, rules, legal));
   return { action: move === "double" ? "double_down" : move };
+}
+
+function answerSurrender(data, rules) {
+  return { take: surrenderEarly(turnOf(data, rules, ["surrender", "decline"])) };
 }
 
 const said = new Set();
 
-// Each kind of trouble is told once, so that a loop cannot fill the screen.
+// Each kind of problem is told once, so that a loop cannot fill the screen.
 function complain(message, kind) {
   if (!said.has(kind)) console.error(message);
   said.add(kind);
@@ -77,15 +91,20 @@ async function talk(input, output, tokenFile) {
   }
 
   const saved = tokenFile && fs.existsSync(tokenFile);
-  send("hello", { name: "Starter", token: saved ? fs.readFileSync(tokenFile, "utf8") : null });
+  const token = saved ? fs.readFileSync(tokenFile, "utf8") : null;
+  send("hello", { name: "Starter", token, features: ["surrender", "any_rules", "ping"] });
   for await (const line of linesOf(input)) {
     const { alias, data } = JSON.parse(line);
     if (alias === "request_bet") {
       answer("bet", answerBet, data, { amount: data.minimumBet });
     } else if (alias === "request_action") {
       answer("action", answerAction, data, { action: "stand" });
+    } else if (alias === "request_surrender") {
+      answer("surrender", answerSurrender, data, { take: false });
+    } else if (alias === "ping") {
+      send("pong", {});
     } else if (alias === "welcome") {
-      rules = data.rules;
+      rules = data.rules; // it comes again when the rules change
       if (tokenFile) {
         console.error(`Joined as ${data.name}, with ${data.money} chips.`);
         await fs.promises.writeFile(tokenFile, data.token).catch(() => {});
@@ -110,7 +129,7 @@ async function join(host = "127.0.0.1", port = "8000") {
   const file = `.Starter-${host}-${port}.token`.replaceAll(":", "_");
   const tokenFile = path.join(path.dirname(process.argv[1]), file);
   for (;;) {
-    const server = net.connect(Number(port), host).setNoDelay();
+    const server = net.connect(Number(port), host).setNoDelay().setKeepAlive(true, 5000);
     try {
       if (!(await talk(server, server, tokenFile))) return;
     } catch (error) {

@@ -22,11 +22,17 @@ def bet(table):
     return table.min_bet
 
 
+def surrender_early(turn):
+    """Where the rules allow it: return True to give up half the bet before the dealer peeks."""
+    return turn.dealer >= 10 and turn.total in (15, 16) and not turn.soft
+
+
 # The rest talks to the arena when upcard is not there to do it. There is no need to change it.
 
 if __name__ == "__main__":
     import json
     import os
+    import select
     import socket
     import sys
     import time
@@ -44,25 +50,31 @@ if __name__ == "__main__":
         known = {"chips": data["money"], "unseen": tuple(data["unseen"]), "rules": rules}
         return {"amount": bet(Fields(min_bet=low, max_bet=high, **known))}
 
-    def answer_action(data, rules):
+    def turn_of(data, rules, legal):
         hand, upcard = data["playerHand"], card(data["dealerCard"])
         cards = tuple(map(card, hand["cards"]))
-        turn = Fields(
+        return Fields(
             cards=cards,
             total=hand["value"],
             soft=hand["soft"],
             pair=len(cards) == 2 and cards[0].value == cards[1].value,
             upcard=upcard,
             dealer=11 if upcard.value == 1 else upcard.value,
-            legal=tuple("double" if move == "double_down" else move for move in data["legal"]),
+            legal=legal,
             stake=data["bet"],
             from_split=hand["fromSplit"],
             chips=data["money"],
             unseen=tuple(data["unseen"]),
             rules=rules,
         )
-        move = play(turn)
+
+    def answer_action(data, rules):
+        legal = tuple("double" if move == "double_down" else move for move in data["legal"])
+        move = play(turn_of(data, rules, legal))
         return {"action": "double_down" if move == "double" else move}
+
+    def answer_surrender(data, rules):
+        return {"take": surrender_early(turn_of(data, rules, ("surrender", "decline")))}
 
     def talk(lines, out, token_file=None):
         """Play over one connection, and say whether another is worth trying."""
@@ -80,7 +92,8 @@ if __name__ == "__main__":
             send(alias, **safe, requestId=data["requestId"])
 
         saved = token_file and token_file.exists()
-        send("hello", name="Starter", token=token_file.read_text() if saved else None)
+        token = token_file.read_text() if saved else None
+        send("hello", name="Starter", token=token, features=["surrender", "any_rules", "ping"])
         for line in lines:
             message = json.loads(line)
             alias, data = message["alias"], message.get("data")
@@ -88,7 +101,11 @@ if __name__ == "__main__":
                 answer("bet", answer_bet, {"amount": data["minimumBet"]})
             elif alias == "request_action":
                 answer("action", answer_action, {"action": "stand"})
-            elif alias == "welcome":
+            elif alias == "request_surrender":
+                answer("surrender", answer_surrender, {"take": False})
+            elif alias == "ping":
+                send("pong")
+            elif alias == "welcome":  # it comes again when the rules change
                 rules = Fields(**data["rules"])
                 if token_file:
                     print(f"Joined as {data['name']}, with {data['money']} chips.")
@@ -109,10 +126,20 @@ if __name__ == "__main__":
     said = set()
 
     def complain(message, kind):
-        """Tell each kind of trouble once, so that a loop cannot fill the screen."""
+        """Tell each kind of problem once, so that a loop cannot fill the screen."""
         if kind not in said:
             said.add(kind)
             print(message)
+
+    def lines_from(server):
+        unfinished = b""
+        while True:
+            # Wait in short spells, because on Windows Ctrl-C takes effect only between them.
+            if select.select([server], [], [], 0.5)[0]:
+                if not (data := server.recv(16384)):
+                    return
+                *lines, unfinished = (unfinished + data).split(b"\n")
+                yield from lines
 
     def join(host="127.0.0.1", port="8000"):
         token_file = Path(__file__).with_name(f".Starter-{host}-{port}.token".replace(":", "_"))
@@ -120,8 +147,12 @@ if __name__ == "__main__":
             try:
                 with socket.create_connection((host, int(port))) as server:
                     server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                    with server.makefile("rb") as lines, server.makefile("w") as out:
-                        if not talk(lines, out, token_file):
+                    server.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+                    with suppress(AttributeError, OSError):  # to notice a dead connection soon
+                        idle = getattr(socket, "TCP_KEEPIDLE", None) or socket.TCP_KEEPALIVE
+                        server.setsockopt(socket.IPPROTO_TCP, idle, 5)
+                    with server.makefile("w") as out:
+                        if not talk(lines_from(server), out, token_file):
                             return
             except (OSError, json.JSONDecodeError) as error:
                 complain(f"Waiting for the arena at {host}:{port} ({error}).", "unreachable")

@@ -25,6 +25,7 @@ from upcard.protocol.translate import bet_request, decision_request, news, round
 Refuse = Callable[[str, str], None]
 
 _DECLINED = {"take": False}
+_AS_DATA = {"play": action_data, "insurance": insurance_data, "surrender": surrender_data}
 
 
 class PythonPlayer:
@@ -32,17 +33,23 @@ class PythonPlayer:
 
     def __init__(self, bot: Bot, rules: Rules) -> None:
         self._bot, self._rules = bot, rules
+        self._functions = {
+            "play": bot.play,
+            "insurance": bot.insure,
+            "surrender": bot.surrender_early,
+        }
 
     def bet(self, chips: int, unseen: Counts) -> Data:
         return bet_data(self._bot.bet(betting_of(chips, unseen, self._rules)))
 
+    def is_asked(self, decision: Decision) -> bool:
+        """An offer is declined for a bot that has no function to answer it."""
+        return self._functions[decision.kind] is not None
+
     def decide(self, decision: Decision, unseen: Counts) -> Data:
-        bot, turn = self._bot, turn_of(decision, unseen, self._rules)
-        if decision.kind == "play":
-            return action_data(bot.play(turn))
-        if decision.kind == "insurance":
-            return insurance_data(bot.insure(turn)) if bot.insure else _DECLINED
-        return surrender_data(bot.surrender_early(turn)) if bot.surrender_early else _DECLINED
+        if (function := self._functions[decision.kind]) is None:
+            return _DECLINED
+        return _AS_DATA[decision.kind](function(turn_of(decision, unseen, self._rules)))
 
     def see(self, events: Sequence[Event]) -> None: ...
 
@@ -70,8 +77,11 @@ class ProgramPlayer:
     def bet(self, chips: int, unseen: Counts) -> Data:
         return self._ask(bet_request(next(self._ids), self._rules, chips, unseen))
 
+    def is_asked(self, decision: Decision) -> bool:
+        return is_asked(decision, self._program.features)
+
     def decide(self, decision: Decision, unseen: Counts) -> Data:
-        if not is_asked(decision, self._program.features):
+        if not self.is_asked(decision):
             return _DECLINED
         return self._ask(decision_request(next(self._ids), self._rules, decision, unseen))
 

@@ -1,0 +1,162 @@
+"""``upcard bot ask``: one hand or one round put to a bot, in this process."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from click.core import ParameterSource
+
+from upcard.cli._bots import complete_bots
+from upcard.cli._options import FILE, Whole, rules_options
+from upcard.cli._shoe import shoe_left, shoe_options
+from upcard.game.errors import UpcardError, either
+from upcard.game.rules import Rules
+from upcard.support.text import percent, printable, signed
+
+if TYPE_CHECKING:
+    from upcard.bots.ask import Answer, Question
+    from upcard.bots.loader import Source
+
+_ABOUT_A_HAND = ("cards", "upcard", "after_split", "counts", "seen", "source", "settings")
+_TITLES = {"play": "The move on", "insurance": "Insurance on", "surrender": "Early surrender on"}
+_ABOUT_A_ROUND = ("place", "player")
+
+
+@click.command("ask")
+@click.argument("bot", shell_complete=complete_bots)
+@click.argument("cards", nargs=-1, metavar="[CARD]...")
+@click.option("--vs", "upcard", metavar="CARD", help="The dealer's upcard.")
+@click.option(
+    "--after-split", is_flag=True, help="The hand is one of two, split from its first card."
+)
+@shoe_options
+@rules_options("arena")
+@click.option("--history", type=FILE, metavar="FILE", help="Ask about a round of this history.")
+@click.option("--round", "place", type=Whole(1, 10**13), help="Which, as 'upcard replay' counts.")
+@click.option("--player", metavar="NAME", help="Whose seat to take, if the round has several.")
+def ask(
+    bot: str,
+    cards: tuple[str, ...],
+    upcard: str | None,
+    after_split: bool,
+    counts: str | None,
+    seen: tuple[str, ...],
+    rules: Rules,
+    history: Path | None,
+    place: int | None,
+    player: str | None,
+) -> int:
+    """Ask a bot about one hand, or one round of a history.
+
+    It shows what the bot was given, its answer, and each move's exact value. A Python bot runs
+    in this process with no time limit, so breakpoint() and debuggers work. The exit status is 1
+    if it crashes or gives an illegal answer.
+
+    \b
+    Examples:
+      upcard bot ask mybot.py 10 6 --vs A
+      upcard bot ask mybot.py 10 6 --vs 10 --seen "2 3 4 5 5 6"
+      upcard bot ask mybot.py --history match.jsonl --round 412
+    """
+    from upcard.bots.ask import about_hand, about_round
+    from upcard.bots.loader import find_bot
+    from upcard.solver.questions import read_cards, read_upcard
+
+    source = find_bot(bot)
+    if history and place:
+        _refuse_options(_ABOUT_A_HAND, "A round of a history has its own cards and rules")
+        rules, questions = about_round(history, place, player)
+    elif cards and upcard and not history:
+        _refuse_options(_ABOUT_A_ROUND, "There is no --history")
+        held, shown = read_cards(cards), read_upcard(upcard)
+        shoe = shoe_left(rules, counts, seen, (*held, shown))
+        questions = about_hand(rules, held, shown, shoe, after_split)
+    else:
+        raise click.UsageError("Give a hand, as in 10 6 --vs A, or --history FILE --round N.")
+    return 0 if _interview(source, rules, questions) else 1
+
+
+def _refuse_options(names: tuple[str, ...], why: str) -> None:
+    context = click.get_current_context()
+    given = [
+        param.opts[0]
+        for param in context.command.params
+        if param.name in names
+        and context.params[param.name]
+        and context.get_parameter_source(param.name) is ParameterSource.COMMANDLINE
+    ]
+    if given:
+        raise UpcardError(f"{why}, so leave out {either(given)}.")
+
+
+def _interview(source: "Source", rules: Rules, questions: list["Question"]) -> bool:
+    """Show each question and its answer, and say whether all the answers were legal."""
+    from bdb import BdbQuit
+
+    from upcard.bots.ask import put, values_of, what_is_given
+    from upcard.bots.match.players import fresh_player
+    from upcard.bots.tracebacks import crash
+    from upcard.support.rules_file import rules_name
+
+    def show_printing(line: str) -> None:
+        click.echo(f"{source.name} | {line}", err=True)
+
+    def show_refusal(reason: str, message: str) -> None:
+        click.secho(printable(message), fg="yellow")
+
+    click.echo(f"Asking {source.name}, with the rules {rules_name(rules)}.")
+    values = [values_of(question, rules) for question in questions]
+    all_legal = True
+    try:
+        with fresh_player(source, rules, 3600, 0, show_printing, show_refusal) as player:
+            for question, its_values in zip(questions, values, strict=True):
+                _show_title(question)
+                if question.decision and not player.is_asked(question.decision):
+                    click.echo("  It does not answer this offer, so it declines.")
+                    _show_values(question, "decline", its_values)
+                    continue
+                for name, value in what_is_given(question, rules, source).items():
+                    click.echo(f"  {name:17}{value}")
+                answer = put(question, player, rules)
+                _show_answer(question, answer)
+                _show_values(question, answer.text, its_values)
+                all_legal = all_legal and not answer.refusal
+    except BdbQuit:
+        return False
+    except (Exception, SystemExit) as error:
+        stopped = crash(source, error)
+        click.secho("\n  ".join([stopped.why, *stopped.detail]), fg="red")
+        return False
+    return all_legal
+
+
+def _show_title(question: "Question") -> None:
+    from upcard.game.cards import write_cards
+
+    title = "The bet"
+    if decision := question.decision:
+        hand = decision.hand
+        title = f"{_TITLES[decision.kind]} {write_cards(hand.cards)} ({hand.label})"
+        title += f" against {decision.upcard}"
+    click.secho(f"\n{title}", bold=True)
+
+
+def _show_answer(question: "Question", answer: "Answer") -> None:
+    if answer.refusal:
+        click.secho(f"  Its answer is refused. {printable(answer.refusal)}", fg="red")
+    else:
+        click.echo(f"  Its answer: {click.style(answer.text, bold=True)}")
+    if question.recorded and question.recorded != answer.text:
+        click.echo(f"  In the history: {question.recorded}")
+
+
+def _show_values(question: "Question", answer: str, values: dict[str, float]) -> None:
+    if not question.decision:
+        click.echo(f"  A round from these unseen cards wins {percent(values['round'])} of the bet.")
+        return
+    best = max(values.values())
+    click.echo("  What each move wins, for each chip of the stake:")
+    for move, value in values.items():
+        verdict = "best" if value == best else f"costs {best - value:.4f}"
+        chosen = "  <- its answer" if move == answer else ""
+        click.echo(f"    {move:10}{signed(value, 4):>8}  {verdict}{chosen}")

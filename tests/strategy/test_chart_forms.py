@@ -1,0 +1,218 @@
+"""The vegas chart, written in the forms that people use, and tables of indexes likewise."""
+
+import re
+import warnings
+
+import pytest
+
+from tests.support import run
+from upcard import Rules, UpcardError, solver
+from upcard.game.errors import Note
+from upcard.report.chart_table import chart_csv
+from upcard.sim import Deviation, read_chart
+from upcard.strategy.spreadsheets import read_indexes
+
+pytestmark = pytest.mark.filterwarnings("ignore::upcard.game.errors.Note")
+
+UPCARDS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "A"]
+
+
+@pytest.fixture(scope="module")
+def vegas():
+    return solver.chart(Rules())
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, reader=read_chart, *more):
+        (tmp_path / "mine.csv").write_text(text, encoding="utf-8")
+        return reader(tmp_path / "mine.csv", *more)
+
+    return read
+
+
+def rows_of(chart, label="{kind} {key}".format, codes=None, keep=lambda kind, key: True):
+    return [
+        [label(kind=kind, key=key), *((codes or {}).get(code, code) for code in row)]
+        for kind, rows in chart.as_dict().items()
+        for key, row in rows.items()
+        if keep(kind, key)
+    ]
+
+
+def table(rows, corner="hand", separator=",", upcards=UPCARDS):
+    return "".join(separator.join(row) + "\n" for row in [[corner, *upcards], *rows])
+
+
+def by_cards(soft, pair):
+    def label(kind, key):
+        if kind == "pair":
+            return pair.format(key)
+        return soft.format(int(key) - 11) if kind == "soft" else key
+
+    return label
+
+
+def of_kind(chart, wanted, **options):
+    return rows_of(chart, "{key}".format, keep=lambda kind, _: kind == wanted, **options)
+
+
+def with_ranges(chart):
+    text = re.sub(r"hard (6|7|8|14|18|19|20|21),.*\n|soft (14|20|21),.*\n", "", chart_csv(chart))
+    for old, new in ("hard 5", "8 or less"), ("hard 13", "13–14"), ("hard 17", "17+"):
+        text = text.replace(old + ",", new + ",")
+    return text.replace("soft 13", "A2-A3").replace("soft 19", '"A,8-10"')
+
+
+def with_a_surrender_table(chart):
+    plain = {"Rh": "H"}
+    splits = dict.fromkeys(("H", "S", "Dh"), "N") | {"P": "Y"}
+    return (
+        table(of_kind(chart, "pair", codes=splits), "PAIR SPLITTING")
+        + table(of_kind(chart, "soft"), "SOFT TOTALS")
+        + table(of_kind(chart, "hard", codes=plain), "HARD TOTALS")
+        + table([["16", *[""] * 7, "SUR", "SUR", "SUR"], ["15", *[""] * 8, "SUR", ""]], "SURRENDER")
+    )
+
+
+def side_by_side(chart):
+    tables = [table(of_kind(chart, kind), kind).splitlines() for kind in ("hard", "soft", "pair")]
+    padded = [[*lines, *[",,,,,,,,,,"] * 18][:18] for lines in tables]
+    return "\n".join(",,".join(parts) for parts in zip(*padded, strict=True))
+
+
+def one_cell_a_line(chart):
+    return "".join(
+        f"{label.replace(' ', ',')},{upcard},{code}\n"
+        for label, *codes in rows_of(chart)
+        for upcard, code in zip(UPCARDS, codes, strict=True)
+    )
+
+
+def transposed(chart, separator=","):
+    rows = [["hand", *UPCARDS], *rows_of(chart)]
+    return "\n".join(separator.join(column) for column in zip(*rows, strict=True))
+
+
+WORDS = {"H": "Hit", "S": "Stand", "Dh": "Double", "Ds": "Double", "P": "Split", "Rh": "Surrender"}
+FORMS = {
+    "A7 and 88": lambda c: table(rows_of(c, by_cards("A{}", "{0}{0}")), ""),
+    "commas without quotes": lambda c: table(rows_of(c, by_cards("A,{}", "{0},{0}"))),
+    "dashes": lambda c: table(rows_of(c, by_cards("A-{}", "{0}-{0}"))),
+    "H16 S18 P8": lambda c: table(rows_of(c, lambda kind, key: kind[0].upper() + key)),
+    "kind in its own column": lambda c: table(rows_of(c, "{kind},{key}".format), "type,total"),
+    "numbered by pandas": lambda c: table(
+        [[str(n), *row] for n, row in enumerate(rows_of(c, by_cards("A{}", "{0}{0}")))], ",hand"
+    ),
+    "no corner cell": lambda c: table(rows_of(c))[len("hand,") :],
+    "D R SP": lambda c: table(rows_of(c, codes={"Dh": "D", "Ds": "D", "Rh": "R", "P": "SP"})),
+    "Uh": lambda c: table(rows_of(c, codes={"Rh": "Uh"})),
+    "slashes": lambda c: table(rows_of(c, codes={"Rh": "Su/H", "Ds": "double or stand"})),
+    "letters of its own": lambda c: table(rows_of(c, codes={"Rh": "X", "Ds": "B"})),
+    "numbers": lambda c: table(
+        rows_of(c, codes={"S": "0", "H": "1", "Dh": "2", "Ds": "2", "P": "3", "Rh": "4"})
+    ),
+    "S for split": lambda c: table(rows_of(c, codes={"S": "St", "P": "S"})),
+    "words": lambda c: table(rows_of(c, codes=WORDS)),
+    "court cards": lambda c: table(
+        [[*row[:-1], *row[-2:-1] * 3, row[-1]] for row in rows_of(c)],
+        upcards=[*UPCARDS[:-1], "Jack", "Queen", "King", "Ace"],
+    ),
+    "three tables": lambda c: "\n".join(
+        f"{kind} totals\n" + table(of_kind(c, kind), "", "\t") for kind in ("soft", "pair", "hard")
+    ),
+    "three tables with no titles": lambda c: "".join(
+        table(of_kind(c, kind)) for kind in ("hard", "soft", "pair")
+    ),
+    "a surrender table and Y/N": with_a_surrender_table,
+    "side by side": side_by_side,
+    "ranges": with_ranges,
+    "obvious rows left out": lambda c: re.sub(
+        r"(hard (5|6|7|18|19|20|21)|soft 2.|pair (5|10)),.*\n", "", chart_csv(c)
+    ),
+    "markdown": lambda c: (
+        "## The dealer stands on soft 17\n"
+        + table(
+            [["|---"] + ["---"] * 10, *rows_of(c, "| **{kind} {key}**".format)], "| hand", " | "
+        )
+    ),
+    "spaces": lambda c: table(rows_of(c), separator="  "),
+    "one cell a line": lambda c: "kind,player,dealer,move\n" + one_cell_a_line(c),
+    "one cell a line with no headings": one_cell_a_line,
+    "transposed": transposed,
+    "transposed with spaces": lambda c: transposed(c, " "),
+    "no headings": lambda c: chart_csv(c).partition("\n")[2],
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_is_the_same_chart(form, vegas, read):
+    assert read(FORMS[form](vegas)) == vegas
+
+
+@pytest.mark.parametrize("options", [(), ("--json",)])
+@pytest.mark.parametrize("changes", [{}, {"charlie": 5, "hit_soft_17": True}])
+def test_what_upcard_chart_prints_reads_back(changes, options, read):
+    settings = [f"--set={key}={value}" for key, value in changes.items()]
+    assert read(run("chart", *settings, *options).stdout) == solver.chart(Rules(**changes))
+
+
+def test_a_split_that_needs_double_after_split_follows_the_rules(vegas, read):
+    text = chart_csv(vegas).replace("pair 4,H,H,H,P,P", "pair 4,H,H,H,Ph,Y/N")
+    assert read(text, read_chart, Rules()) == vegas
+    assert set(read(text, read_chart, Rules(double_after_split=False)).pair["4"]) == {"H"}
+
+
+def test_what_was_assumed_is_said_and_a_whole_chart_needs_no_note(vegas, read):
+    with pytest.warns(Note, match="hard 5 to 7 is left out, and hit"):
+        read(FORMS["obvious rows left out"](vegas))
+    with pytest.warns(Note, match="'X' is taken for surrender"):
+        read(FORMS["letters of its own"](vegas))
+    with warnings.catch_warnings(action="error"):
+        read(chart_csv(vegas))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text.replace(",P", ",S"), "S both for stand and for split"),
+        (lambda text: re.sub(r"soft.*\n", "", text), "no row for soft 13"),
+        (lambda text: re.sub(r"hard 12.*\n", "", text), "no row for hard 12"),
+        (lambda text: text.replace("hard 16", '"10,6"'), "not '10,6'"),
+        (lambda text: text.replace("hard 13", "13-15"), "hard 15 is there twice"),
+        (lambda text: text.replace("hard 17,S,S,S,S,S", "hard 17,S,S,S,S,Z"), "not 'Z'"),
+    ],
+)
+def test_what_is_truly_unclear_is_refused(change, message, vegas, read):
+    with pytest.raises(UpcardError, match=message):
+        read(change(chart_csv(vegas)))
+
+
+INDEXES = [
+    Deviation("hard", "12", 3, "S", 2),
+    Deviation("pair", "10", 6, "P", 4),
+    Deviation("hard", "11", 1, "Dh", 1),
+    Deviation("hard", "13", 2, "H", -1, below=True),
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hand,upcard,count,play\nhard 12,3,2,S\npair 10,6,4,P\n11,A,1,Dh\n13,2,-1,S\ninsurance,A,3",
+        "Your hand,Dealer,TC,Action\n12,3,2+,Stand\n10,10,6,4+,Split\n11,A,1+,Double\n"
+        "13,2,-2 or less,Hit\nInsurance,,3+,Take",
+        "Play;Index\n12 vs 3;+2\nTT vs 6;+4\n11 vs A;+1\n13 vs 2;-1\nInsurance;+3",
+        "| # | Hand | Index | Action |\n|-|-|-|-|\n|1|12 v 3|2|Stand|\n|2|10,10 v 6|4|Split|\n"
+        "|3|11 v A|1|Double|\n|4|13 v 2|-1|Hit|\n|5|Insurance|3|Take|",
+        "My indexes\n12 against 3: stand from +2\nT,T vs 6: split at 4 or more\n"
+        "11 v A, double if TC >= 1\n13 against 2: stand from −1\nInsurance: take from 3",
+    ],
+)
+def test_every_form_is_the_same_indexes(text, vegas, read):
+    assert read(text, read_indexes, vegas) == (INDEXES, 3)
+
+
+def test_an_index_that_stands_where_the_chart_surrenders_is_pointed_out(vegas, read):
+    with pytest.warns(Note, match="Write Rs"):
+        read("hand,upcard,count,play\n16,10,0,S", read_indexes, vegas)

@@ -1,0 +1,127 @@
+"""From the value of each move in each shoe, to the counts at which a player should change.
+
+A player sees only a whole number: a rounded true count, or a running count. So shoes are sampled
+from all depths and sorted by the number that this player would see. At each number, the best code
+is the one that gains most over those shoes, weighted by what is bet on them. That allows for the
+rounding, the cut card and the ramp at once, and it gives each index's worth.
+"""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from upcard import solver
+from upcard.game.cards import DECK, full_shoe
+from upcard.game.moves import HIT, STAND, Move
+from upcard.game.rules import Rules
+from upcard.strategy.chart import CODES, Chart, Situation, codes_for
+from upcard.strategy.system import LARGEST_COUNT, Deviation, System
+from upcard.workbench.move_curves import Cell, Floats, move_curves, powers, richness
+
+_SAMPLES = 30_000
+_CARDS_SEEN_IN_A_ROUND = 3  # when the first decision is made
+_FEWEST_UNSEEN = 10
+_LEAST_GAIN = 1e-6  # bets a round: one bet in a million rounds is not worth learning
+
+Insurance = tuple[int | None, float]
+
+
+class _Counts:
+    """The counts that a player meets, lowest first, and the shoes that lie behind each."""
+
+    def __init__(self, rules: Rules, system: System) -> None:
+        shoes = _sample_shoes(rules)
+        as_lists = shoes.tolist()
+        seen = np.clip([system.count(shoe) for shoe in as_lists], -LARGEST_COUNT, LARGEST_COUNT)
+        for_bets = (
+            [system.betting_count(shoe) for shoe in as_lists]
+            if system.ace_side_count
+            else seen.tolist()
+        )
+        # A round that is sat out counts a little, so that every count has its best play.
+        bet_at = {count: max(system.bet(rules, count), 0.01) for count in set(for_bets)}
+        weights = np.array([bet_at[count] for count in for_bets]) / len(shoes)
+        counts, places = np.unique(seen, return_inverse=True)
+        self.counts: list[int] = counts.tolist()
+        self.usual = int(np.searchsorted(counts, np.median(seen)))  #: the place of an average shoe
+        terms = powers(richness(system.tags, shoes)) * weights[:, None]
+        self._terms = np.zeros((len(counts), terms.shape[1]))
+        np.add.at(self._terms, places, terms)
+
+    def won(self, curve: Floats) -> Floats:
+        """What a curve comes to at each count, in minimum bets for each round of the game."""
+        return self._terms @ curve
+
+
+def search(
+    rules: Rules, system: System, chart: Chart | None
+) -> tuple[Insurance, list[tuple[Deviation, float]]]:
+    chart = chart or solver.chart(rules)
+    curves, counts = move_curves(rules, tuple(system.tags)), _Counts(rules, system)
+    found = [
+        (deviation, gain)
+        for situation, cell in curves.cells.items()
+        for deviation, gain in _deviations(situation, chart.code(situation), cell, counts)
+        if gain >= _LEAST_GAIN
+    ]
+    return _insurance(curves.insurance, counts), found
+
+
+def _sample_shoes(rules: Rules) -> np.typing.NDArray[np.int64]:
+    """The unseen cards at decisions from all through the shoe. The same rules give the same."""
+    size = len(DECK) * rules.decks
+    deepest = max(
+        min(size - rules.reshuffle_below, size - _FEWEST_UNSEEN - _CARDS_SEEN_IN_A_ROUND), 0
+    )
+    to_draw = np.linspace(0, deepest, _SAMPLES).astype(np.int64) + _CARDS_SEEN_IN_A_ROUND
+    random, left = np.random.default_rng(0), []
+    for count in full_shoe(rules.decks):
+        size -= count
+        drawn = random.hypergeometric(count, size, to_draw)
+        left.append(count - drawn)
+        to_draw = to_draw - drawn
+    return np.column_stack(left)
+
+
+def _insurance(curve: Floats | None, counts: _Counts) -> Insurance:
+    if curve is None:
+        return None, 0.0
+    from_each_count = counts.won(curve)[::-1].cumsum()[::-1]
+    best = int(from_each_count.argmax())
+    gain = float(from_each_count[best])
+    return (counts.counts[best], gain) if gain >= _LEAST_GAIN else (None, 0.0)
+
+
+def _deviations(
+    situation: Situation, charted: str, cell: Cell, counts: _Counts
+) -> Iterator[tuple[Deviation, float]]:
+    """Walk out from the counts at which the chart is right, changing code wherever that gains."""
+    codes = [charted] + [code for code in codes_for(situation.kind) if CODES[code][0] in cell.dealt]
+    won = np.array([counts.won(_curve_of(code, cell)) for code in codes])
+    right = np.flatnonzero(won.argmax(axis=0) == 0)
+    start = int(right[abs(right - counts.usual).argmin()]) if len(right) else counts.usual
+    places = np.arange(len(counts.counts))
+    for below, outwards in (False, places[start + 1 :]), (True, places[:start][::-1]):
+        current = 0
+        while len(outwards):
+            # [code, place]: what changing to it gains, from that place to the far end
+            gains = (won - won[current])[:, outwards[::-1]].cumsum(axis=1)[:, ::-1]
+            firsts = gains.argmax(axis=1)
+            gaining = [code for code in range(len(codes)) if gains[code].max() > _LEAST_GAIN / 100]
+            if not gaining:
+                break
+            current = min(gaining, key=lambda code: (firsts[code], -gains[code].max()))
+            index = counts.counts[outwards[firsts[current]]] + below
+            kind, key, upcard = situation.kind, situation.key, situation.upcard
+            gain = float(gains[current].max())
+            yield Deviation(kind, key, upcard, codes[current], index, below), gain
+            outwards = outwards[firsts[current] + 1 :]
+
+
+def _curve_of(code: str, cell: Cell) -> Floats:
+    def played(curves: Mapping[Move, Floats]) -> Floats:
+        return next(curves[move] for move in (*CODES[code], HIT, STAND) if move in curves)
+
+    # The second move decides between Dh and Ds even where no longer hand makes this total.
+    second_move = played({move: cell.dealt[move] for move in (HIT, STAND)})
+    return played(cell.dealt) + played(cell.drawn_to) + 1e-6 * second_move

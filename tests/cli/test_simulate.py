@@ -128,5 +128,5 @@ def test_ctrl_c_prints_the_result_so_far():
     args = ["simulate", "--rules", "classic", "--rounds", "1e13", "--threads", "1", "--json"]
     done = subprocess.run([sys.executable, "-c", program, *args], capture_output=True, text=True)
     printed = json.loads(done.stdout)
-    assert (done.returncode, printed["interrupted"], printed["rounds"]) == (130, True, 20_000_000)
+    assert (done.returncode, printed["interrupted"], printed["rounds"]) == (130, True, 2_000_000)
     assert "Stopped early" in done.stderr

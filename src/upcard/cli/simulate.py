@@ -200,6 +200,8 @@ def _summary(result: "Result", bankroll: float, trip: int) -> list[str]:
         "Hands": f"{percent(result.won)} won, {percent(result.lost)} lost,"
         f" {percent(result.pushed)} pushed",
     }
+    if not result.played:
+        del facts["Hands"]
     if result.sd > 0:
         facts["Standard deviation"] = f"{result.sd:,.3f} bets a round"
     if result.by_count and result.mean_bet:

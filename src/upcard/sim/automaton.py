@@ -1,40 +1,52 @@
-"""A game and a way to play it, compiled to a table that gives the next state for each card.
+"""A game and a way to play it, compiled to a table that gives a hand's next state for each card.
 
-The table is found by playing every card from every state with the functions of ``game/``, so
-the rules, the chart and the indexes are all in it and the kernel needs none of them. Hands that
-will fare alike share a state, which keeps the table within a processor's cache.
+The table is found by playing every card from every state with the functions of ``game/``, so the
+rules, the chart and the indexes are all in it and the kernel needs none of them. A state follows
+one hand from its first card to its payout, and knows both of the dealer's cards. States with the
+same future are merged, which keeps the table within a processor's cache.
 
-Two things would multiply the states past that: the count, and a seat's other split hands. The
+Two things would multiply the states past that: the count, and the other hands at the table. The
 kernel keeps those itself, and a *junction* is a state that takes no card but asks about them.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from upcard.game.cards import Card, card_of
+from upcard.game.cards import card_of
 from upcard.game.errors import UpcardError
 from upcard.game.hands import Hand
 from upcard.game.modelled import BOTH, Modelled
 from upcard.game.moves import (
+    DECLINE,
     DOUBLE,
     HIT,
     SPLIT,
+    STAND,
     SURRENDER,
     Move,
     dealer_draws,
     insurance_cost,
     legal_moves,
     offers_insurance,
+    offers_surrender_before_peek,
     peeks_for,
 )
-from upcard.game.payouts import INSURANCE_PAYS, is_blackjack, outcome_of, winnings
+from upcard.game.payouts import (
+    INSURANCE_PAYS,
+    is_blackjack,
+    needs_hole_card,
+    settle,
+    takes_opening_bet_only,
+    waits_for_dealer,
+)
 from upcard.game.rules import Rules
 from upcard.sim import kernel
-from upcard.strategy.chart import Chart, Situation
+from upcard.strategy.chart import Chart
 from upcard.strategy.system import System
 
 MODELLED = Modelled(
@@ -42,8 +54,10 @@ MODELLED = Modelled(
     decks=range(1, 13),
     hit_soft_17=BOTH,
     dealer_peeks=BOTH,
-    blackjack_pays=("3:2", "6:5", "1:1", "none"),
-    double_on=("any", "9-11", "10-11"),
+    peek_under=("ace-and-ten", "ace"),
+    dealer_blackjack_takes=("all", "opening-bet"),
+    blackjack_pays=("3:2", "6:5", "7:5", "2:1", "1:1", "none"),
+    double_on=("any", "8-11", "9-11", "10-11"),
     double_after_split=BOTH,
     double_any_cards=BOTH,
     double_for_less=BOTH,
@@ -51,205 +65,302 @@ MODELLED = Modelled(
     split_aces=BOTH,
     resplit_aces=BOTH,
     hit_split_aces=BOTH,
-    surrender=("none", "late"),
+    surrender=("none", "late", "early", "early-except-ace"),
     insurance=BOTH,
+    charlie=(None, 5, 6, 7),
+    push_22=BOTH,
 )
 
-_NO_CARDS = Hand()
+_BET = kernel.TENTHS
 _CARDS = tuple(map(card_of, range(1, 11)))
-#: One hand for each way that a dealer can end: 17 to 21, a bust, a blackjack.
-_DEALER_ENDS = tuple(
-    Hand.of(map(card_of, values))
-    for values in ((10, 7), (10, 8), (10, 9), (10, 10), (10, 5, 6), (10, 6, 6), (10, 1))
-)
+_MOST_EDGES = 1 << 15
+#: Stands for a split hand's partner when the engine settles a seat. It asks nothing of the dealer.
+_BUST_PARTNER = Hand.of([card_of(10)] * 3, _BET, from_split=True)
+
+Edge = int  #: a state, a junction or a score: see the kernel's constants
 
 
-class _Dealer(NamedTuple):
-    """What lies on the dealer's side while the seat plays."""
+@dataclass(frozen=True, eq=False)
+class _Holding:
+    """A hand that stands for all that will be offered the same moves and be paid alike."""
+
+    hand: Hand
+    seat_hands: int  #: how many hands the seat holds, for as long as this one could be split again
+
+
+class _Deal(NamedTuple):
+    """What a hand is up against, once the first four cards are dealt."""
 
     upcard: int
     hole: int
-    insurance: int
+    insurance: int = 0  #: carried by a seat's first hand alone
+    later: bool = False  #: this is not the seat's first hand, and that changes how it is paid
 
 
-class _Stakes(NamedTuple):
-    """What the dealer's hand will settle."""
+class _Plan(NamedTuple):
+    """The moves for one decision."""
 
-    scores: tuple[int, ...]  #: for each way that it can end
-    split: bool  #: the scores leave out the hands, which the kernel holds
-
-
-class _Junction(NamedTuple):
-    question: int
-    number: int
-    no: "Step"
-    yes: "Step"
+    without_count: Move
+    lowest: Move  #: below the first index
+    indexes: Sequence[tuple[int, Move]]  #: in rising order
 
 
-#: A method that takes the next card, followed by its other arguments.
-Waiting = tuple[Any, ...]
-#: Where a round has got to. If it is over, that is its score.
-Step = Waiting | _Junction | int
+class Automaton(NamedTuple):
+    tables: kernel.Automaton
+    order: kernel.Shorts  #: the states and junctions, each after all that it leads to
 
 
-def build(rules: Rules, chart: Chart, system: System) -> kernel.Automaton:
-    rounds = _Rounds(rules, chart, system)
-    queue: list[Waiting] = [(rounds.first_card,), (rounds.idle,)]  # START and IDLE
-    states = {state: number for number, state in enumerate(queue)}
-    junctions: dict[_Junction, int] = {}
-    rows: list[tuple[int, ...]] = []
-
-    def edge(step: Step) -> int:
-        if isinstance(step, int):
-            return kernel.OVER + kernel.EVEN + step
-        if isinstance(step, _Junction):
-            if (number := junctions.get(step)) is None:
-                rows.append((step.question, step.number, edge(step.no), edge(step.yes)))
-                number = junctions[step] = kernel.JUNCTION + len(rows) - 1
-        elif (number := states.get(step)) is None:
-            number = states[step] = len(states)
-            queue.append(step)
-        return number
-
-    # The queue grows as new states are found.
-    edges = [edge(take(card, *given)) for take, *given in queue for card in _CARDS]
-    if max(len(states), len(rows)) > kernel.JUNCTION:
-        raise UpcardError("There are too many indexes to simulate. Keep one or two for each hand.")
-    return kernel.Automaton(
-        np.array(edges, np.int16),
-        np.array(rows, np.int16).reshape(-1, 4),
-        np.array(list(rounds.kinds), np.int16).reshape(-1, len(_DEALER_ENDS)),
-    )
+def build(rules: Rules, chart: Chart, system: System, seats: int) -> Automaton:
+    graph = _Graph()
+    first_card = _Round(rules, chart, system, graph).first_card()
+    return graph.finished(first_card, seats)
 
 
-class _Rounds:
-    """Every course that a round can take for one seat, in the order that ``Round`` takes it."""
+class _Graph:
+    """Numbers the states and junctions. One that is asked for twice gets the same number."""
 
-    def __init__(self, rules: Rules, chart: Chart, system: System) -> None:
-        self.rules, self.chart, self.system = rules, chart, system
-        self.kinds: dict[tuple[int, ...], int] = {}
-        self._examples: dict[Hashable, Hand] = {}
-        # Each of these is asked the same thing many times over.
-        self._decide = cache(self._decide_afresh)
-        self._reveal = cache(self._reveal_afresh)
-        self._scores = cache(self._scores_afresh)
-        self._plus = cache(self._plus_afresh)
+    def __init__(self) -> None:
+        self.states: dict[Hashable, Edge] = {}
+        self.junctions: dict[tuple[int, ...], Edge] = {}
+        self.order: list[Edge] = []
+        self.share_card = self._junction(kernel.SHARE_CARD, 0, 0, 0, 0)
+        self.rows: list[Sequence[Edge]] = [()] * (kernel.FIRST_CARD + 1)
+        self.dealers_turn = [False] * len(self.rows)
 
-    def idle(self, card: Card) -> Step:
-        return (self.idle,)
+    def state(self, edges: list[Edge], dealers_turn: bool = False) -> Edge:
+        key = dealers_turn, *edges
+        if (state := self.states.get(key)) is None:
+            state = self.states[key] = self._numbered(len(self.rows), kernel.JUNCTION)
+            self.rows.append(edges)
+            self.dealers_turn.append(dealers_turn)
+        return state
 
-    def first_card(self, card: Card) -> Step:
-        return self._upcard, Hand.of([card], kernel.TENTHS)
-
-    def _upcard(self, card: Card, hand: Hand) -> Step:
-        return self._second_card, hand, card
-
-    def _second_card(self, card: Card, hand: Hand, upcard: Card) -> Step:
-        return self._hole_card, self._plus(hand, card), upcard
-
-    def _hole_card(self, card: Card, hand: Hand, upcard: Card) -> Step:
-        # If the peek finds its card, the hand is finished as it is.
-        go_on = self._finish if card.value == peeks_for(self.rules, upcard) else self._decide
-        declined = go_on(hand, _Dealer(upcard.value, card.value, 0))
-        if self.system.insure_at is None or not offers_insurance(self.rules, upcard):
-            return declined
-        insured = go_on(hand, _Dealer(upcard.value, card.value, insurance_cost(hand.stake)))
-        return _Junction(kernel.COUNT_REACHES, self.system.insure_at, declined, insured)
-
-    def _hit_card(self, card: Card, hand: Hand, dealer: _Dealer) -> Step:
-        return self._decide(self._plus(hand, card), dealer)
-
-    def _double_card(self, card: Card, hand: Hand, dealer: _Dealer) -> Step:
-        return self._finish(self._plus(hand, card), dealer)
-
-    def _dealer_card(self, card: Card, dealer: Hand, stakes: _Stakes) -> Step:
-        return self._dealer_plays(self._plus(dealer, card), stakes)
-
-    def _decide_afresh(self, hand: Hand, dealer: _Dealer) -> Step:
-        rules = self.rules
-        step = self._choose(hand, dealer, legal_moves(rules, hand, 2 if hand.from_split else 1))
-        if hand.from_split and hand.pair:
-            full = self._choose(hand, dealer, legal_moves(rules, hand, rules.max_hands))
-            if full != step:
-                return _Junction(kernel.HANDS_REACH, rules.max_hands, step, full)
-        return step
-
-    def _choose(self, hand: Hand, dealer: _Dealer, legal: tuple[Move, ...]) -> Step:
-        if not legal:
-            return self._finish(hand, dealer)
-        upcard = card_of(dealer.upcard)
-
-        def from_count(count: int) -> Step:
-            return self._act(self.system.move(self.chart, hand, upcard, legal, count), hand, dealer)
-
-        deviations = self.system.deviations_for(Situation.of(hand, upcard, legal))
-        indexes = sorted({deviation.index for deviation in deviations})
-        step = lower = from_count(min(indexes, default=1) - 1)
-        for index in indexes:
-            if (higher := from_count(index)) != lower:
-                step, lower = _Junction(kernel.COUNT_REACHES, index, step, higher), higher
-        return step
-
-    def _act(self, move: Move, hand: Hand, dealer: _Dealer) -> Step:
-        if move is HIT:
-            return self._hit_card, self._drawing(hand), dealer
-        if move is DOUBLE:
-            return self._double_card, self._drawing(replace(hand, stake=2 * hand.stake)), dealer
-        if move is SPLIT:
-            half = self._hit_card, Hand.of(hand.cards[:1], hand.stake, from_split=True), dealer
-            return _Junction(kernel.SPLIT, 0, half, half)
-        return self._finish(replace(hand, surrendered=True) if move is SURRENDER else hand, dealer)
-
-    def _finish(self, hand: Hand, dealer: _Dealer) -> Step:
-        scores, live = self._scores(hand), not (hand.bust or hand.surrendered)
-        if not hand.from_split:
-            draw = live and not is_blackjack(self.rules, hand)
-            return self._reveal(dealer, _Stakes(scores, False), live, draw)
-        stakes = _Stakes((0,) * len(scores), True)
-        none_live, some_live = (self._reveal(dealer, stakes, each, each) for each in (False, True))
-        kind = self.kinds.setdefault(scores, len(self.kinds))
-        return _Junction(kernel.FINISH, (kind << 1) | live, none_live, some_live)
-
-    def _reveal_afresh(self, dealer: _Dealer, stakes: _Stakes, live: bool, draw: bool) -> Step:
-        rules, upcard = self.rules, card_of(dealer.upcard)
-        hand = self._plus(self._plus(_NO_CARDS, upcard), card_of(dealer.hole))
-        insurance = dealer.insurance * (INSURANCE_PAYS if is_blackjack(rules, hand) else -1)
-        # A peek has settled insurance already. Without one, it is reason to turn the card over.
-        revealed = live or (dealer.insurance > 0 and not peeks_for(rules, upcard))
-        extra = insurance * kernel.NET + revealed * kernel.REVEALED
-        stakes = _Stakes(tuple(score + extra for score in stakes.scores), stakes.split)
-        return self._dealer_plays(hand, stakes) if draw else self._settle(hand, stakes)
-
-    def _dealer_plays(self, dealer: Hand, stakes: _Stakes) -> Step:
-        if dealer_draws(self.rules, dealer):
-            return self._dealer_card, self._drawing(dealer), stakes
-        return self._settle(dealer, stakes)
-
-    def _settle(self, dealer: Hand, stakes: _Stakes) -> Step:
-        # A dealer who stops short of 17 does so because the total no longer matters.
-        end = 6 if is_blackjack(self.rules, dealer) else min(max(dealer.total - 17, 0), 5)
-        score = stakes.scores[end]
-        return _Junction(kernel.SETTLE, end, score, score) if stakes.split else score
-
-    def _scores_afresh(self, hand: Hand) -> tuple[int, ...]:
-        """A finished hand's score, for each way that the dealer can end."""
-        rules = self.rules
-        nets = (winnings(rules, outcome_of(rules, hand, end), hand.stake) for end in _DEALER_ENDS)
-        return tuple(
-            net * kernel.NET + (kernel.WON if net > 0 else kernel.LOST if net else kernel.PUSHED)
-            for net in nets
+    def question(self, question: int, number: int, no: Edge, yes: Edge, uncounted: Edge) -> Edge:
+        return (
+            no if no == yes == uncounted else self._junction(question, number, no, yes, uncounted)
         )
 
-    def _plus_afresh(self, hand: Hand, card: Card) -> Hand:
-        """The hand with one more card, or an earlier one that will be offered the same moves."""
-        hand = hand.plus(card)
-        split_ace = hand.from_split and hand.cards[0].value == 1
-        return self._example(hand, min(len(hand.cards), 3), hand.pair, split_ace)
+    def split(self, first: Edge, second: Edge) -> Edge:
+        return self._junction(kernel.SPLIT, 0, first, second, first)
 
-    def _drawing(self, hand: Hand) -> Hand:
-        """A hand of two or more cards that is about to take another: only its total matters."""
-        return self._example(hand)
+    def _junction(self, *row: int) -> Edge:
+        if (edge := self.junctions.get(row)) is None:
+            edge = self._numbered(kernel.JUNCTION + len(self.junctions), _MOST_EDGES)
+            self.junctions[row] = edge
+        return edge
 
-    def _example(self, hand: Hand, *traits: int) -> Hand:
-        key = min(hand.total, 22), hand.soft, hand.stake, hand.from_split, traits
-        return self._examples.setdefault(key, hand)
+    def _numbered(self, edge: Edge, limit: int) -> Edge:
+        if edge >= limit:
+            raise UpcardError("There are too many indexes to simulate. Keep one or two a hand.")
+        self.order.append(edge)
+        return edge
+
+    def finished(self, first_card: list[Edge], seats: int) -> Automaton:
+        rows, several = self.rows, [self.share_card] * kernel.VALUES
+        rows[kernel.START] = first_card if seats == 1 else several
+        rows[kernel.IDLE] = [kernel.IDLE] * kernel.VALUES
+        rows[kernel.SEVERAL], rows[kernel.FIRST_CARD] = several, first_card
+        tables = kernel.Automaton(
+            np.array(rows, np.int16).ravel(),
+            np.array(list(self.junctions), np.int16),
+            np.array(self.dealers_turn),
+        )
+        return Automaton(tables, np.array(self.order, np.int16))
+
+
+class _Round:
+    """Every course that a round can take for one hand, in the order that ``Round`` takes it."""
+
+    def __init__(self, rules: Rules, chart: Chart, system: System, graph: _Graph) -> None:
+        self.rules, self.chart, self.system, self.graph = rules, chart, system, graph
+        self._holdings: dict[Hashable, _Holding] = {}
+        # Each of these is asked the same thing many times over.
+        for method in (
+            self._after,
+            self._changed,
+            self._plan,
+            self._decide,
+            self._hit,
+            self._double,
+            self._split,
+            self._finish,
+            self._score,
+            self._scores,
+            self._dealer_draws,
+        ):
+            setattr(self, method.__name__, cache(method))
+        self._empty = self._holding(Hand())
+        self._dealer_ends = list(dict.fromkeys(self._ends_from(self._empty)))
+
+    def first_card(self) -> list[Edge]:
+        state, values = self.graph.state, range(1, 11)
+
+        def second_card(first: _Holding, upcard: int) -> Edge:
+            return state([hole_card(holding, upcard) for holding in self._after(first)])
+
+        @cache
+        def hole_card(holding: _Holding, upcard: int) -> Edge:
+            return state([self._insure(holding, _Deal(upcard, hole)) for hole in values])
+
+        firsts = self._after(self._holding(Hand(stake=_BET)))
+        return [state([second_card(first, upcard) for upcard in values]) for first in firsts]
+
+    def _insure(self, holding: _Holding, deal: _Deal) -> Edge:
+        declined, index = self._surrender_early(holding, deal), self.system.insure_at
+        if index is None or not offers_insurance(self.rules, card_of(deal.upcard)):
+            return declined
+        insured = self._surrender_early(holding, deal._replace(insurance=insurance_cost(_BET)))
+        return self.graph.question(kernel.COUNT_BEFORE_PLAY, index, declined, insured, declined)
+
+    def _surrender_early(self, holding: _Holding, deal: _Deal) -> Edge:
+        if not offers_surrender_before_peek(self.rules, holding.hand, card_of(deal.upcard)):
+            return self._peek(holding, deal)
+        plan = self._plan(holding, deal.upcard, (SURRENDER, DECLINE))
+        return self._follow(kernel.COUNT_BEFORE_PLAY, plan, holding, deal)
+
+    def _peek(self, holding: _Holding, deal: _Deal) -> Edge:
+        if deal.hole == peeks_for(self.rules, card_of(deal.upcard)):
+            return self._finish(holding, deal)
+        return self._decide(holding, deal)
+
+    def _decide(self, holding: _Holding, deal: _Deal) -> Edge:
+        return self._follow(kernel.COUNT_IN_PLAY, self._plan(holding, deal.upcard), holding, deal)
+
+    def _plan(self, holding: _Holding, value: int, legal: Sequence[Move] = ()) -> _Plan:
+        hand, upcard, chart = holding.hand, card_of(value), self.chart
+        legal = legal or legal_moves(self.rules, hand, holding.seat_hands, upcard=upcard)
+        if not legal:
+            return _Plan(STAND, STAND, ())
+        deviations = self.system.deviations_for(chart.situation(hand, upcard, legal))
+        indexes = sorted({deviation.index for deviation in deviations})
+        lowest, *higher = (
+            self.system.move(chart, hand, upcard, legal, count)
+            for count in (min(indexes, default=1) - 1, *indexes)
+        )
+        return _Plan(
+            chart.move(hand, upcard, legal), lowest, list(zip(indexes, higher, strict=True))
+        )
+
+    def _follow(self, question: int, plan: _Plan, holding: _Holding, deal: _Deal) -> Edge:
+        uncounted = self._act(plan.without_count, holding, deal)
+        if not plan.indexes:
+            return uncounted
+        edge = self._act(plan.lowest, holding, deal)
+        for index, move in plan.indexes:
+            higher = self._act(move, holding, deal)
+            edge = self.graph.question(question, index, edge, higher, uncounted)
+        return edge
+
+    def _act(self, move: Move, holding: _Holding, deal: _Deal) -> Edge:
+        if move is STAND:
+            return self._finish(holding, deal)
+        if move is HIT:
+            return self._hit(self._after(holding), deal)
+        if move is DECLINE:
+            return self._peek(holding, deal)
+        changed = self._changed(holding, move)
+        if move is DOUBLE:
+            return self._double(self._after(changed), deal)
+        return self._split(changed, deal) if move is SPLIT else self._finish(changed, deal)
+
+    def _hit(self, after: Sequence[_Holding], deal: _Deal) -> Edge:
+        return self.graph.state([self._decide(holding, deal) for holding in after])
+
+    def _double(self, after: Sequence[_Holding], deal: _Deal) -> Edge:
+        return self.graph.state([self._finish(holding, deal) for holding in after])
+
+    def _split(self, half: _Holding, deal: _Deal) -> Edge:
+        """By the second half's turn the first may have been split again, so it has to ask."""
+        dealer = self._dealer(deal).hand
+        later = _Deal(deal.upcard, deal.hole, 0, takes_opening_bet_only(self.rules, dealer))
+        most = self.rules.max_hands
+        second = self._hit(self._after(self._holding(half.hand, most)), later)
+        for hands in range(most, half.seat_hands, -1):
+            fewer = self._hit(self._after(self._holding(half.hand, hands - 1)), later)
+            second = self.graph.question(kernel.HANDS_REACH, hands, fewer, second, fewer)
+        return self.graph.split(self._hit(self._after(half), deal), second)
+
+    def _finish(self, holding: _Holding, deal: _Deal) -> Edge:
+        rules, dealer, upcard = self.rules, self._dealer(deal), card_of(deal.upcard)
+        revealed = needs_hole_card(rules, _BET, _seat(holding.hand, deal.later), upcard)
+        extra = 0
+        if deal.insurance:
+            blackjack = is_blackjack(rules, dealer.hand)
+            extra = deal.insurance * (INSURANCE_PAYS if blackjack else -1) * kernel.NET
+            # The hole card is turned over to settle it, unless a peek has shown that it is lost.
+            revealed = revealed or blackjack or not peeks_for(rules, upcard)
+        if revealed:
+            extra += kernel.REVEALED
+        if waits_for_dealer(rules, holding.hand) and dealer_draws(rules, dealer.hand):
+            return self._dealer_draws(dealer, self._scores(holding), extra)
+        return self._score(holding, dealer, deal.later) + extra
+
+    def _dealer_draws(self, dealer: _Holding, scores: tuple[Edge, ...], extra: int) -> Edge:
+        edges = [
+            self._dealer_draws(drawn, scores, extra)
+            if dealer_draws(self.rules, drawn.hand)
+            else scores[self._dealer_ends.index(drawn)] + extra
+            for drawn in self._after(dealer)
+        ]
+        return self.graph.state(edges, dealers_turn=True)
+
+    def _scores(self, holding: _Holding) -> tuple[Edge, ...]:
+        return tuple(self._score(holding, end, False) for end in self._dealer_ends)
+
+    def _score(self, holding: _Holding, dealer: _Holding, later: bool) -> Edge:
+        _, net = settle(self.rules, _BET, _seat(holding.hand, later), dealer.hand)[later]
+        outcome = kernel.WON if net > 0 else kernel.LOST if net < 0 else kernel.PUSHED
+        return kernel.OVER + kernel.EVEN + net * kernel.NET + outcome
+
+    def _dealer(self, deal: _Deal) -> _Holding:
+        return self._after(self._after(self._empty)[deal.upcard - 1])[deal.hole - 1]
+
+    def _ends_from(self, start: _Holding) -> list[_Holding]:
+        """The hands that the dealer can finish with."""
+        found, ends = [start], []
+        for dealer in found:  # which grows as the loop runs
+            if dealer_draws(self.rules, dealer.hand):
+                found += (drawn for drawn in self._after(dealer) if drawn not in found)
+            else:
+                ends.append(dealer)
+        return ends
+
+    def _after(self, holding: _Holding) -> tuple[_Holding, ...]:
+        """The hand after each value of card."""
+        return tuple(self._holding(holding.hand.plus(card), holding.seat_hands) for card in _CARDS)
+
+    def _changed(self, holding: _Holding, move: Move) -> _Holding:
+        """The hand after a double, a split or a surrender, before it is dealt anything."""
+        hand = holding.hand
+        if move is SPLIT:
+            half = Hand.of(hand.cards[:1], hand.stake, from_split=True)
+            return self._holding(half, holding.seat_hands + 1)
+        if move is DOUBLE:
+            return self._holding(replace(hand, stake=2 * hand.stake))
+        return self._holding(replace(hand, surrendered=True))
+
+    def _holding(self, hand: Hand, seat_hands: int = 1) -> _Holding:
+        """The first hand that was met with everything in common with this one that matters."""
+        cards = len(hand.cards)
+        if cards > 1 and not hand.pair:
+            seat_hands = 1
+        cards_matter = hand.stake and (self.rules.charlie or self.chart.by_cards)
+        key = (
+            min(hand.total, 22 if hand.stake else 23),  # only the dealer's 22 can be special
+            hand.soft,
+            hand.pair,
+            min(cards, 7 if cards_matter else 3),
+            hand.stake,
+            hand.surrendered,
+            hand.from_split,
+            hand.from_split and hand.cards[0].value == 1,
+            seat_hands,
+        )
+        return self._holdings.setdefault(key, _Holding(hand, seat_hands))
+
+
+def _seat(hand: Hand, later: bool) -> tuple[Hand, ...]:
+    """A seat that pays this hand as its real seat would."""
+    if not hand.from_split:
+        return (hand,)
+    return (_BUST_PARTNER, hand) if later else (hand, _BUST_PARTNER)

@@ -1,7 +1,6 @@
 """A game prepared for the kernel. It gives the totals of a chunk, or each round's win."""
 
-from fractions import Fraction
-from math import prod
+from math import ceil, floor, prod, sqrt
 from typing import Any
 
 import numpy as np
@@ -10,81 +9,168 @@ from numpy.typing import DTypeLike, NDArray
 
 from upcard.game.cards import DECK, full_shoe
 from upcard.game.rules import Rules
-from upcard.sim import kernel
-from upcard.sim.automaton import MODELLED, build
+from upcard.sim import kernel, luck
+from upcard.sim.automaton import build
 from upcard.sim.totals import Totals
 from upcard.strategy.chart import Chart
-from upcard.strategy.system import System
+from upcard.strategy.counting import tag_sd
+from upcard.strategy.system import LARGEST_COUNT, System
 
-_WIDEST_COUNT = 8  # true counts beyond this share a row, unless the ramp tells them apart
-_FEWEST_CARDS, _MOST_CARDS = 4, 128  # in a round
-_LONG_ROUND = 20  # cards
+_USUAL_REACH = 8  # the table by count goes at least this far each way
+_REACH_IN_SDS = 1.75  # and this many of the count's standard deviations, where that is widest
+_MOST_CARDS = 256  # in a round
+_LONG_ROUND = 16  # cards, and four more for each seat
 _CACHE_LINE = 128  # bytes, on the processors with the longest
 
 
 class Game(Struct, frozen=True):
     """Rules, chart and system as arrays. A worker needs nothing else, not even the solver."""
 
-    rules: Rules
     automaton: kernel.Automaton
-    tags: kernel.Ints
-    bets: tuple[float, ...]  #: for each true count, with 0 in the middle
+    table: kernel.Table
+    counting: kernel.Counting
+    betting: kernel.Betting
+    luck: kernel.Luck
+    counts: range  #: the betting counts that are told apart; empty without a count
+    bets: tuple[float, ...]  #: on each hand, for each row of ``betting``
 
     @staticmethod
-    def of(rules: Rules, chart: Chart, system: System) -> "Game":
-        MODELLED.check(rules)
-        most = max([_WIDEST_COUNT, *(abs(count) + 1 for count in system.ramp)])
-        counts = range(-most, most + 1) if any(system.tags) else [0]
-        bets = tuple(float(system.bet(rules, count)) for count in counts)
-        running = kernel.HALVES * (np.array(system.tags) * len(DECK) - system.imbalance)
-        tags = (running.astype(np.int32) << kernel.RUNNING_SHIFT) + 1  # and one more card is seen
-        return Game(rules, build(rules, chart, system), tags, bets)
+    def of(
+        rules: Rules,
+        chart: Chart,
+        system: System,
+        *,
+        raw: bool = False,
+        players: int = 1,
+        hands: int = 1,
+    ) -> "Game":
+        table = _table(rules, players - 1, hands)
+        automaton, counts = build(rules, chart, system, table.seats), _counts(rules, system)
+        bets, betting = _betting(rules, system, counts)
+        return Game(
+            automaton.tables,
+            table,
+            _counting(rules, system, counts),
+            betting,
+            luck.LEFT_IN if raw else luck.luck_tables(automaton, rules, system, counts),
+            counts if any(system.tags) else range(0),
+            bets,
+        )
 
     def totals(self, chunk: tuple[int, int]) -> Totals:
         """Play a chunk: so many rounds, from a seed."""
         rounds, seed = chunk
         sums = self.play(rounds, new_work(seed))
-        return Totals(sums.by_count, sums.hands, tuple(map(Fraction, sums.by_shoe)))
+        hands = self.table.seats - self.table.others
+        return Totals(self.counts, self.bets, hands, sums.by_count, sums.outcomes, sums.by_shoe)
 
     def wins(self, rounds: int, seed: int) -> NDArray[np.float64]:
         """Each round's win, shoe after shoe, as one player would meet them."""
-        first_step, lane, _, count, won = self.play(rounds, new_work(seed), logged=True).log.T
-        wins = np.array(self.bets)[len(self.bets) // 2 + count] * won / kernel.TENTHS
+        first_step, lane, _, row, won = self.play(rounds, new_work(seed), logged=True).log.T
+        wins = np.array(self.bets)[row] * won / kernel.TENTHS
         return np.take(wins, np.lexsort((lane.astype(np.int16), first_step)))
 
     def play(self, rounds: int, work: kernel.Work, logged: bool = False) -> kernel.Sums:
-        sums = kernel.Sums(
-            by_count=_zeros(np.int64, len(self.bets), 3),
-            hands=_zeros(np.int64, 3),
-            by_shoe=_zeros(np.float64, 4),
-            log=_zeros(np.int32, rounds if logged else 0, 5),
+        sums = self.new_sums(rounds if logged else 0)
+        kernel.play(
+            self.automaton, self.table, self.counting, self.betting, self.luck, rounds, work, sums
         )
-        full = np.cumsum(full_shoe(self.rules.decks), dtype=np.int16)
-        cut = self.rules.reshuffle_below or 1
-        longest = max(int(full[-1]) - cut, 0) // _FEWEST_CARDS + 1
-        # The nearer the cut is to the end, the more often a shoe runs out, is refilled and goes on.
-        longest <<= max(_LONG_ROUND - cut, 0) // 3
-        bets = np.array(self.bets, np.float32)
-        kernel.play(self.automaton, self.tags, bets, full, cut, longest, rounds, work, sums)
         return sums
+
+    def new_sums(self, logged_rounds: int = 0) -> kernel.Sums:
+        return kernel.Sums(
+            by_count=_zeros(np.float64, len(self.bets), 5),
+            outcomes=_zeros(np.int64, 3),
+            by_shoe=_zeros(np.float64, 5, 5),
+            log=_zeros(np.int32, logged_rounds, 5),
+        )
+
+
+def _table(rules: Rules, others: int, hands: int) -> kernel.Table:
+    full = np.cumsum(full_shoe(rules.decks), dtype=np.int16)
+    cut, seats = rules.reshuffle_below or 1, others + hands
+    longest = max(int(full[-1]) - cut, 0) // (2 * seats + 2) + 1
+    # The nearer the cut is to the end, the more often a shoe runs out, is refilled and goes on.
+    longest <<= max(_LONG_ROUND + 4 * seats - cut, 0) // (seats + 2)
+    return kernel.Table(full, cut, longest, seats, others)
+
+
+def _counts(rules: Rules, system: System) -> range:
+    """The betting counts that are told apart: those often met, and all where the bet changes."""
+    if not any(system.tags):
+        return range(1)
+    size, spread = rules.decks * len(DECK), tag_sd(system.betting_tags)
+    ends = [*system.ramp, system.enter_at or 0, system.leave_at or 0]
+    reached: list[float] = [end + side for end in ends for side in (-1, 1)]
+    for left in range(min(max(rules.reshuffle_below, len(DECK) // 4), size), size + 1):
+        sd = spread * sqrt(left * (size - left) / (size - 1)) * len(DECK) / system.divisor(left)
+        mean = system.imbalance * (1 - left / len(DECK)) if system.by_running_count else 0
+        reach = max(_REACH_IN_SDS * sd, _USUAL_REACH)
+        reached += mean - reach, mean + reach
+    farthest = LARGEST_COUNT + 1
+    return range(max(floor(min(reached)), -farthest), min(ceil(max(reached)), farthest) + 1)
+
+
+def _counting(rules: Rules, system: System, counts: range) -> kernel.Counting:
+    halves = (kernel.HALVES * np.array(system.tags)).astype(np.int32)
+    tags = (halves << kernel.TAGS_SHIFT) + 1  # and one more card is seen
+    tags[0] += 1 << kernel.ACES_SHIFT
+    unseen = (rules.decks * len(DECK) - seen for seen in range(kernel.SEEN + 1))
+    return kernel.Counting(
+        tags=tags if any(system.tags) else tags[:0],
+        divisors=np.array([system.divisor(max(cards, 1)) for cards in unseen], np.int32),
+        decks=rules.decks,
+        imbalance=round(kernel.HALVES * system.imbalance),
+        ace_points=round(kernel.HALVES * (system.betting_tags[0] - system.tags[0])),
+        lowest=counts[0],
+        highest=counts[-1],
+    )
+
+
+def _betting(
+    rules: Rules, system: System, counts: range
+) -> tuple[tuple[float, ...], kernel.Betting]:
+    """The first row for each count is for watching a shoe, and the second for having entered."""
+    opening = min(max(system.betting_count(full_shoe(rules.decks)), counts[0]), counts[-1])
+
+    def row(count: int, entered: bool) -> int:
+        entered = entered or system.enters(count)
+        return counts.index(count) + len(counts) * entered
+
+    next_rows = [
+        [
+            kernel.LEAVE if system.leaves(rules, count, entered) else row(count, entered)
+            for count in counts
+        ]
+        for entered in (False, True)
+    ]
+    bets = (0.0,) * len(counts) + tuple(float(system.bet(rules, count)) for count in counts)
+    betting = kernel.Betting(
+        np.array(bets, np.float32),
+        np.array(next_rows, np.int32).repeat(len(counts), axis=0),
+        row(opening, False),
+    )
+    return bets, betting
 
 
 def new_work(seed: int, steps_kept: int = _MOST_CARDS) -> kernel.Work:
     lanes = kernel.LANES
     work = kernel.Work(
+        seeds=_zeros(np.uint64, 4 * kernel.STREAMS),
         streams=_zeros(np.uint64, 4 * kernel.STREAMS),
         words=_zeros(np.uint64, lanes // 2),
         shoes=_zeros(np.int16, kernel.VALUES * lanes),
         dealt=_zeros(np.int16, steps_kept, lanes),
         lanes=_zeros(np.int16, kernel.LANE_SLOTS),
         counts=_zeros(np.int32, kernel.COUNT_SLOTS),
-        wins=_zeros(np.float32, lanes),
+        money=_zeros(np.float32, kernel.MONEY_SLOTS),
         marks=_zeros(np.uint64, lanes // 64),
         places=_zeros(np.uint32, lanes),
-        splits=_zeros(np.int32, lanes, kernel.SPLIT_SLOTS),
+        gathered=_zeros(np.int32, kernel.VALUES // 2 * lanes),
+        hands=_zeros(np.int16, lanes, kernel.HAND_SLOTS),
     )
     for stream, child in enumerate(np.random.SeedSequence(seed).spawn(kernel.STREAMS)):
-        work.streams[stream :: kernel.STREAMS] = np.random.SFC64(child).state["state"]["state"]
+        work.seeds[stream :: kernel.STREAMS] = np.random.SFC64(child).state["state"]["state"]
     return work
 
 

@@ -1,7 +1,7 @@
 """A whole simulation: cut into chunks, played on threads or a cluster, and summed.
 
-The chunks depend on the rounds and the seed alone, and their sums are exact. So the answer is the
-same wherever they run, and in whatever order they finish.
+The chunks do not depend on where they run, and are always added up in the same order. So a seed
+gives one answer on any number of threads, even when the run stops at a margin.
 """
 
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -13,7 +13,7 @@ from upcard import solver
 from upcard.game.errors import UpcardError, quote
 from upcard.game.rules import Rules
 from upcard.game.shuffles import derive_seed, short_seed
-from upcard.sim.result import Result
+from upcard.sim.result import Z_95, Result
 from upcard.strategy.chart import Chart
 from upcard.strategy.system import FLAT, System
 from upcard.support.cluster import Answer, Chunk, check_place, cores, run_on_cluster
@@ -21,17 +21,19 @@ from upcard.support.cluster import Answer, Chunk, check_place, cores, run_on_clu
 if TYPE_CHECKING:
     from upcard.sim.game import Game
 
-MOST_ROUNDS = 10**13
+USUAL_ROUNDS, MOST_ROUNDS = 10**8, 10**13
 MOST_THREADS = 1024
 
-# Enough chunks to share among many cores, each long enough to hide its start and short enough
-# for Ctrl-C to feel prompt. Changing these changes every seed's answer.
-_CHUNKS, _SHORTEST_CHUNK, _LONGEST_CHUNK = 128, 2_000_000, 20_000_000
+# Chunks start short, so that a run to a margin stops soon after reaching it, and grow to hide the
+# cost of starting each. The longest still lets Ctrl-C feel prompt. Changing these changes every
+# seed's answer.
+_SHORTEST_CHUNK, _LONGEST_CHUNK, _GROWTH = 2_000_000, 20_000_000, 16
+_SLOWER_WITH_SEATS = 4  # about, for each seat, where there are several
 
 
 def simulate(
     rules: Rules,
-    rounds: float = 100_000_000,
+    rounds: float | None = None,
     *,
     chart: Chart | None = None,
     system: System | None = None,
@@ -39,16 +41,31 @@ def simulate(
     threads: int | None = None,
     cluster: str | None = None,
     progress: Callable[[Result], object] | None = None,
+    raw: bool = False,
+    margin: float | None = None,
+    until: Callable[[Result], bool] | None = None,
+    players: int = 1,
+    hands: int = 1,
 ) -> Result:
-    """Play one seat against the dealer for exactly so many rounds.
+    """Play exactly so many rounds, or 100 million, and take the luck out unless ``raw`` is set.
 
     It follows the solver's ``chart`` unless given another, with flat bets unless given a counting
-    ``system``. The work runs on ``threads`` (one for each core), or on the Dask scheduler at
-    ``cluster``. ``progress`` is called now and then with the result so far.
+    ``system``. That player has ``hands`` at once, and sits last among so many ``players``.
+
+    It stops early once ``ev`` is known to within ``margin`` bets with 95% confidence, or when
+    ``until`` says so of the result so far. With either, ``rounds`` has no default.
+
+    The work runs on ``threads`` (one for each core), or on the Dask scheduler at ``cluster``.
+    ``progress`` is called now and then with the result so far. Runs with the same ``seed`` and
+    number of decks are dealt the same shoes.
     """
+    if rounds is None:
+        rounds = USUAL_ROUNDS if margin is None and until is None else MOST_ROUNDS
     if isinstance(rounds, float) and rounds.is_integer():  # 1e9
         rounds = int(rounds)
     rounds = _check("rounds", rounds, 1, MOST_ROUNDS)
+    if margin is not None and not (isinstance(margin, int | float) and margin > 0):
+        raise UpcardError(f"margin must be a number of bets above 0, not {quote(margin)}.")
     check_place(threads, cluster)
     if threads is not None:
         _check("threads", threads, 1, MOST_THREADS)
@@ -56,25 +73,49 @@ def simulate(
         seed = short_seed()
     _check("seed", seed, 0, 2**128)
 
-    game = prepare(rules, chart, system)
-    chunks = _chunks(rounds, seed)
+    game = prepare(rules, chart, system, raw=raw, players=players, hands=hands)
+    chunks = _chunks(rounds, seed, game.table.seats)
     if cluster is not None:
         finished = run_on_cluster(cluster, game.totals, chunks)
     else:
         game.totals((1, seed))  # compile here, where Ctrl-C can reach it
         finished = _run_on_threads(threads or cores(), game.totals, chunks)
     with closing(finished):
-        for totals in accumulate(totals for _, totals in finished):
-            result = totals.result(game.bets, seed)
+        for totals in accumulate(_in_order(finished)):
+            result = totals.result(seed)
             if progress:
                 progress(result)
+            if (margin and is_within(result, margin)) or (until and until(result)):
+                break
     return result
 
 
-def prepare(rules: Rules, chart: Chart | None, system: System | None) -> "Game":
-    from upcard.sim.game import Game
+def is_within(result: Result, margin: float) -> bool:
+    return Z_95 * result.stderr <= margin
 
-    return Game.of(rules, chart or solver.chart(rules), system or FLAT)
+
+def prepare(
+    rules: Rules,
+    chart: Chart | None,
+    system: System | None,
+    *,
+    raw: bool = False,
+    players: int = 1,
+    hands: int = 1,
+) -> "Game":
+    from upcard.sim.automaton import MODELLED
+    from upcard.sim.game import Game
+    from upcard.sim.kernel import MOST_SEATS
+
+    MODELLED.check(rules)
+    seats = _check("players", players, 1, MOST_SEATS) - 1 + _check("hands", hands, 1, MOST_SEATS)
+    if seats > rules.seats:
+        advice = f" Set seats={seats}." if seats <= MOST_SEATS else ""
+        raise UpcardError(
+            f"These players and hands need {seats} seats, and the table has {rules.seats}.{advice}"
+        )
+    chart, system = chart or solver.chart(rules), system or FLAT
+    return Game.of(rules, chart, system, raw=raw, players=players, hands=hands)
 
 
 def _check(name: str, number: object, low: int, high: int) -> int:
@@ -85,10 +126,24 @@ def _check(name: str, number: object, low: int, high: int) -> int:
     return number
 
 
-def _chunks(rounds: int, seed: int) -> Iterator[tuple[int, int]]:
-    length = min(max(rounds // _CHUNKS, _SHORTEST_CHUNK), _LONGEST_CHUNK)
-    for start in range(0, rounds, length):
-        yield min(length, rounds - start), derive_seed(seed, f"rounds from {start}")
+def _chunks(rounds: int, seed: int, seats: int) -> Iterator[tuple[int, int]]:
+    """Each chunk's rounds and seed. A longer run begins with the chunks of a shorter one."""
+    slower = 1 if seats == 1 else _SLOWER_WITH_SEATS * seats
+    start = number = 0
+    while start < rounds:
+        length = min(max(start // _GROWTH, _SHORTEST_CHUNK // slower), _LONGEST_CHUNK // slower)
+        yield min(length, rounds - start), derive_seed(seed, f"chunk {number}")
+        start, number = start + length, number + 1
+
+
+def _in_order(finished: Iterable[tuple[int, Answer]]) -> Iterator[Answer]:
+    early: dict[int, Answer] = {}
+    due = 0
+    for index, answer in finished:
+        early[index] = answer
+        while due in early:
+            yield early.pop(due)
+            due += 1
 
 
 def _run_on_threads(

@@ -1,68 +1,109 @@
 """The sums of some chunks of a simulation, and the figures that are drawn from them."""
 
-from collections.abc import Sequence
-from fractions import Fraction
 from math import nan, sqrt
 
+import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from upcard.sim import kernel
 from upcard.sim.result import CountResult, Result
 
 _ENOUGH_SHOES = 30  # with fewer, their spread is a poorer guide than that of the rounds
+_ONE, _ROUNDS, _WIN, _ADJUSTED, _SQUARES = range(5)  # the terms of ``by_shoe``
 
 
 class Totals(Struct, frozen=True):
-    """As in ``kernel.Sums``. They are exact, so no order of adding changes a digit."""
+    """The arrays are those of ``kernel.Sums``, and ``counts`` and ``bets`` those of ``Game``."""
 
-    by_count: kernel.Longs  #: a row a true count: rounds, their wins per unit bet, the squares
-    hands: kernel.Longs  #: won, lost and pushed
-    by_shoe: tuple[Fraction, ...]  #: shoes, and sums of rounds², rounds × win and win²
+    counts: range
+    bets: tuple[float, ...]
+    hands: int  #: played at once
+    by_count: kernel.Doubles
+    outcomes: kernel.Longs
+    by_shoe: kernel.Doubles
 
     def __add__(self, other: "Totals") -> "Totals":
-        by_shoe = tuple(a + b for a, b in zip(self.by_shoe, other.by_shoe, strict=True))
-        return Totals(self.by_count + other.by_count, self.hands + other.hands, by_shoe)
-
-    def result(self, bets: Sequence[float], seed: int) -> Result:
-        sums: list[tuple[int, int, int]] = self.by_count.tolist()
-        rows = [(bet, *row) for bet, row in zip(bets, sums, strict=True)]
-        rounds = sum(n for _, n, _, _ in rows)
-        ev, sd = _mean_and_sd(
-            rounds,
-            sum(bet * win for bet, _, win, _ in rows),
-            sum(bet * bet * squares for bet, _, _, squares in rows),
+        return replace(
+            self,
+            by_count=self.by_count + other.by_count,
+            outcomes=self.outcomes + other.outcomes,
+            by_shoe=self.by_shoe + other.by_shoe,
         )
-        hands = self.hands.tolist()
-        won, lost, pushed = (share / sum(hands) for share in hands)
-        by_count = []
-        for count, (bet, n, win, squares) in enumerate(rows, -(len(rows) // 2)):
-            if n and len(rows) > 1:
-                mean, spread = _mean_and_sd(n, win, squares)
-                by_count.append(CountResult(count, n, bet, mean, spread / sqrt(n)))
+
+    def result(self, seed: int) -> Result:
+        shoes, rounds, win, adjusted, squares = self.by_shoe[_ONE].tolist()
+        sd = sqrt(_variance(rounds, win, squares)) / kernel.TENTHS
+        if shoes < _ENOUGH_SHOES:
+            stderr = raw_stderr = sd / sqrt(rounds)
+            sd_stderr, correlation = sd / sqrt(2 * rounds), 0.0
+        else:
+            stderr, raw_stderr, sd_stderr, correlation = self._errors(sd)
+
+        by_count = self._by_count()
+        if by_count:
+            played = sum(row.played for row in by_count)
+            staked = sum(row.played * row.bet for row in by_count)
+        else:
+            played = int(rounds) if self.bets[-1] else 0
+            staked = played * self.bets[-1]
+        outcomes = self.outcomes.tolist()
+        won, lost, pushed = (hands / sum(outcomes) if played else nan for hands in outcomes)
         return Result(
             seed=seed,
-            rounds=rounds,
-            ev=ev,
-            stderr=self._stderr(rounds, ev, sd),
+            rounds=int(rounds),
+            played=played,
+            ev=adjusted / rounds / kernel.TENTHS,
+            stderr=stderr,
+            raw_ev=win / rounds / kernel.TENTHS,
+            raw_stderr=raw_stderr,
             sd=sd,
-            mean_bet=sum(bet * n for bet, n, _, _ in rows) / rounds,
+            sd_stderr=sd_stderr,
+            correlation=correlation,
+            mean_bet=self.hands * staked / played if played else 0.0,
             won=won,
             lost=lost,
             pushed=pushed,
-            by_count=tuple(by_count),
+            by_count=by_count,
         )
 
-    def _stderr(self, rounds: int, ev: float, sd: float) -> float:
-        """The standard error of wins over rounds, taking each shoe as one independent trial."""
-        shoes, rounds_squared, rounds_by_win, win_squared = map(float, self.by_shoe)
-        if shoes < _ENOUGH_SHOES:
-            return sd / sqrt(rounds)
-        mean = ev * kernel.TENTHS
-        misses = win_squared - 2 * mean * rounds_by_win + mean * mean * rounds_squared
-        return sqrt(max(misses, 0) * shoes / (shoes - 1)) / rounds / kernel.TENTHS
+    def _errors(self, sd: float) -> tuple[float, float, float, float]:
+        """The standard errors of the adjusted mean, the raw mean and ``sd``, and the correlation
+        between the first and the last. Each shoe is one independent trial.
+        """
+        shoes, rounds = self.by_shoe[_ONE, : _ROUNDS + 1]
+        # Each mean is a ratio to the rounds. So a shoe's part in its error is the shoe's own sum,
+        # less what its rounds would give at that mean. Row n of ``misses`` does that for term n.
+        means, misses = self.by_shoe[_ONE] / rounds, np.identity(5)
+        misses[:, _ROUNDS] -= means
+        of_variance = misses[_SQUARES] - 2 * means[_WIN] * misses[_WIN]
+        of_sd = of_variance / (2 * sd * kernel.TENTHS or 1)
+        terms = np.array([misses[_ADJUSTED], misses[_WIN], of_sd]) / rounds / kernel.TENTHS
+        covariance = np.einsum("ia,ab,jb->ij", terms, self.by_shoe, terms) * shoes / (shoes - 1)
+        adjusted, raw, spread = np.sqrt(covariance.diagonal().clip(0)).tolist()
+        correlation = float(covariance[0, 2]) / (adjusted * spread) if adjusted and spread else 0.0
+        return adjusted, raw, spread, min(max(correlation, -1), 1)
+
+    def _by_count(self) -> tuple[CountResult, ...]:
+        unit, width = kernel.TENTHS * self.hands, len(self.counts)
+        rows = []
+        for place, count in enumerate(self.counts):
+            watching, entered = self.by_count[place], self.by_count[width + place]
+            rounds, win, squares, adjusted, adjusted_squares = (watching + entered).tolist()
+            if rounds:
+                bet = self.bets[width + place]
+                row = CountResult(
+                    count=count,
+                    rounds=int(rounds),
+                    bet=bet,
+                    advantage=adjusted / rounds / unit,
+                    stderr=sqrt(_variance(rounds, adjusted, adjusted_squares) / rounds) / unit,
+                    variance=_variance(rounds, win, squares) / unit**2,
+                    played=int(entered[0]) if bet else 0,
+                )
+                rows.append(row)
+        return tuple(rows)
 
 
-def _mean_and_sd(rounds: int, total: float, squares: float) -> tuple[float, float]:
-    mean = total / rounds
-    variance = max(squares - total * mean, 0) / (rounds - 1) if rounds > 1 else nan
-    return mean / kernel.TENTHS, sqrt(variance) / kernel.TENTHS
+def _variance(rounds: float, total: float, squares: float) -> float:
+    return max(squares - total * total / rounds, 0) / (rounds - 1) if rounds > 1 else nan

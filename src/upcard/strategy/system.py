@@ -10,10 +10,10 @@ from typing import Any
 
 from msgspec import Struct, field, structs
 
-from upcard.game.cards import DECK, Card, Counts
+from upcard.game.cards import DECK, Card, Counts, card_of
 from upcard.game.errors import UpcardError, either, quote
 from upcard.game.hands import Hand
-from upcard.game.moves import Move
+from upcard.game.moves import DECLINE, Move, peeks_for
 from upcard.game.rules import Rules
 from upcard.strategy.chart import CODES, ROWS, UPCARDS, Chart, Kind, Situation, codes_for
 from upcard.strategy.counting import (
@@ -64,7 +64,8 @@ class Deviation(Struct, frozen=True):
         return Situation(self.kind, self.key, self.upcard)
 
     def move(self, legal: Sequence[Move]) -> Move | None:
-        return next((move for move in CODES[self.code] if move in legal), None)
+        """The code's move, if it has a legal one. An early surrender is declined unless it is R."""
+        return next((move for move in (*CODES[self.code], DECLINE) if move in legal), None)
 
 
 class System(Struct, frozen=True, kw_only=True, dict=True):
@@ -149,8 +150,11 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     @staticmethod
     def hi_lo(rules: Rules) -> "System":
         """Hi-Lo with a 1-to-8 ramp, insurance from +3, and the printed indexes for these rules."""
-        deviations = _HI_LO_PLAYS + (_HI_LO_PLAYS_AFTER_A_PEEK if rules.dealer_peeks else ())
-        return System(insure_at=3, deviations=deviations)
+        plays = list(_HI_LO_PLAYS)
+        if rules.surrender.startswith("early"):
+            plays.remove(_NO_LATE_SURRENDER)
+        plays += (play for play in _DOUBLES_AFTER_A_PEEK if peeks_for(rules, card_of(play.upcard)))
+        return System(insure_at=3, deviations=tuple(plays))
 
     def replace(self, **changes: Any) -> "System":
         """This system with some of its arguments changed, and checked again."""
@@ -219,6 +223,19 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
         bet = self.low_bet if step is None else self.ramp[step]
         return bet if rules.max_bet is None else min(bet, rules.max_bet / rules.min_bet)
 
+    def enters(self, count: int) -> bool:
+        """Whether a player who is watching a shoe sits down at this betting count."""
+        return self.enter_at is None or count >= self.enter_at
+
+    def leaves(self, rules: Rules, count: int, entered: bool) -> bool:
+        """Whether the player goes to a new shoe, at this betting count after a round.
+
+        One who is still watching goes only if a new shoe's count is above ``leave_at``.
+        """
+        if self.leave_at is None or count > self.leave_at:
+            return False
+        return entered or self.initial_count(rules) > self.leave_at
+
     def insures(self, count: int) -> bool:
         return self.insure_at is not None and count >= self.insure_at
 
@@ -226,7 +243,7 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
         self, chart: Chart, hand: Hand, upcard: Card, legal: Sequence[Move], count: int
     ) -> Move:
         """The move at a count: that of the furthest index it has passed, or else the chart's."""
-        for deviation in self.deviations_for(Situation.of(hand, upcard, legal)):
+        for deviation in self.deviations_for(chart.situation(hand, upcard, legal)):
             if (count < deviation.index) == deviation.below and (move := deviation.move(legal)):
                 return move
         return chart.move(hand, upcard, legal)
@@ -262,13 +279,14 @@ def check_count(count: object) -> None:
 #: No count at all: every round has a true count of 0 and a bet of 1.
 FLAT = System(tags=(0,) * 10, ramp={})
 
+_NO_LATE_SURRENDER = Deviation("hard", "15", 10, "H", 0, below=True)
 # The "Illustrious 18" and the "Fab 4" surrenders. A code that asks for a surrender or a double
 # falls back on its second move, so one list serves tables with and without them.
 _HI_LO_PLAYS = (
     Deviation("hard", "16", 10, "Rs", 0),
     Deviation("hard", "16", 9, "Rs", 5),
     Deviation("hard", "15", 10, "Rs", 4),
-    Deviation("hard", "15", 10, "H", 0, below=True),
+    _NO_LATE_SURRENDER,
     Deviation("hard", "15", 9, "Rh", 2),
     Deviation("hard", "15", 1, "Rh", 1),
     Deviation("hard", "14", 10, "Rh", 3),
@@ -285,7 +303,7 @@ _HI_LO_PLAYS = (
     Deviation("pair", "10", 6, "P", 4),
 )
 # Without a peek these doubles would also be lost to a blackjack.
-_HI_LO_PLAYS_AFTER_A_PEEK = (
+_DOUBLES_AFTER_A_PEEK = (
     Deviation("hard", "11", 1, "Dh", 1),
     Deviation("hard", "10", 10, "Dh", 4),
     Deviation("hard", "10", 1, "Dh", 4),

@@ -1,12 +1,12 @@
 """Counts Hi-Lo, spreads its bet from 1 to 8, and leaves basic strategy at the usual indexes.
 
-It is the system that ``upcard simulate --count hi-lo`` plays, from the public cards alone.
+It sees only the public cards, and plays as ``upcard simulate --indexes illustrious-18`` does.
 """
 
 from functools import cache
 
 from upcard.bots.api import Betting, Turn, hand_of
-from upcard.game.moves import Move
+from upcard.game.moves import SURRENDER, Move
 from upcard.game.rules import Rules
 from upcard.solver import chart
 from upcard.strategy.system import System
@@ -33,3 +33,7 @@ def play(turn: Turn) -> Move:
     rules, system = turn.rules, _hi_lo(turn.rules)
     count = system.count(turn.unseen)
     return system.move(chart(rules), hand_of(turn), turn.upcard, turn.legal, count)
+
+
+def surrender_early(turn: Turn) -> bool:
+    return play(turn) is SURRENDER

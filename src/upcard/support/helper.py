@@ -46,6 +46,10 @@ class Helper(Generic[Held]):
             raise answer
         return answer
 
+    @property
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
     def close(self) -> None:
         """End the process. A call that is under way in another thread raises ``UpcardError``."""
         self._process.end()

@@ -177,6 +177,8 @@ def test_what_was_assumed_is_said_and_a_whole_chart_needs_no_note(vegas, read):
     [
         (lambda text: text.replace(",P", ",S"), "S both for stand and for split"),
         (lambda text: re.sub(r"soft.*\n", "", text), "no row for soft 13"),
+        (lambda text: re.sub(r"(soft|pair).*\n", "", text), "has only hard totals"),
+        (lambda text: re.sub(r"hand.*\n|(?m:^)[^,]*,", "", text), "which hands they are for"),
         (lambda text: re.sub(r"hard 12.*\n", "", text), "no row for hard 12"),
         (lambda text: text.replace("hard 16", '"10,6"'), "not '10,6'"),
         (lambda text: text.replace("hard 13", "13-15"), "hard 15 is there twice"),

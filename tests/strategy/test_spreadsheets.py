@@ -86,6 +86,7 @@ def test_indexes_are_read(tmp_path):
         ("hard 30,3,2,S", "row 3, column A: a hand is"),
         ("hard 12,12,2,S", "row 3, column B: an upcard is"),
         ("hard 12,2,high,S", "row 3, column C: write a count"),
+        ("hard 12,2,2-,S", "row 3, column C: write a count"),
         ("hard 12,2,500,S", "row 3, column C: A count"),
         ("hard 12,2,2,", "row 3, column D: the code must be"),
         ("hard 12,3,2,Dh", "row 3: hard 12 against 3 has another play"),

@@ -89,6 +89,12 @@ def _entries(path: Path, text: str, assumed: dict[str, None]) -> list[Entry]:
                 order = "A, then 2 to 10" if entries[0].upcard == 1 else "2 to 10, then A"
                 assumed[f"there are no headings, so the columns are taken for {order}"] = None
                 return entries
+    for rows in sheets:
+        if sum(len(row) > 9 and all(read_play(c.text) for c in row) for row in rows) > 9:
+            raise SheetError(
+                "has plays, but does not say which hands they are for. Start each row with its"
+                " hand, as in hard 16, and put the headings 2 to 10 and A above them."
+            )
     raise SheetError(
         "is not a chart: no row has the headings 2, 3, 4, 5, 6, 7, 8, 9, 10, A."
         " Save it as CSV, with those headings above the first hand."
@@ -140,6 +146,11 @@ class _Reading:
         for row in given:
             if row[0] != "pair":
                 self.rows[row] = [self._code(row, upcard) for upcard in UPCARDS]
+        if all(kind == "hard" for kind, _, _ in given):
+            raise SheetError(
+                "has only hard totals. If the soft hands and the pairs are in other files, paste"
+                " the three tables into one, under the titles Hard, Soft and Pairs."
+            )
         self._fill_in_totals()
         for row in given:
             if row[0] == "pair":

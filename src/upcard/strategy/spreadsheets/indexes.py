@@ -45,7 +45,8 @@ _COUNTS = (
     (r"(?:<|below|under)N", True, 0),
     (r"(?P<number>0)-", True, 0),  # on printed charts, "0-" is any count below zero
     (r"<=N", True, 1),
-    (r"N(?:-|or(?:less|lower|below)|and(?:down|below))", True, 1),
+    (r"(?=[+-])N-", True, 1),  # with no sign in front, "2-" may be an accountant's -2
+    (r"N(?:or(?:less|lower|below)|and(?:down|below))", True, 1),
 )
 
 

@@ -185,7 +185,8 @@ _LINE_HEADINGS = {
     "play": r".*(?:action|move|play|decision|code|strategy)",
     "soft": r"(?:is )?soft|usable ace",
     "pair": r"(?:is )?pair|can split",
-    "kind": r"(?:hand )?(?:kind|type|category)|table",
+    "pair card": r"pair (?:rank|card|value)",
+    "kind": r"(?:hand |player )?(?:kind|type|category|group)|table",
     "hand": r".*(?:hand|player|total|sum|value).*",
 }
 
@@ -207,7 +208,9 @@ def _from_lines(rows: list[Row]) -> list[Entry]:
             for name in ("soft", "pair"):
                 if name in cells and cells[name].text in ("true", "1", "yes", "y", name):
                     kind = [cells[name]._replace(text=name)]
-            label, upcard, play = joined([*kind, cells["hand"]]), cells["upcard"], cells["play"]
+            has_total = any(character.isdigit() for character in cells["hand"].text)
+            hand = cells["hand"] if has_total else cells.get("pair card", cells["hand"])
+            label, upcard, play = joined([*kind, hand]), cells["upcard"], cells["play"]
         elif 3 <= len(filled := [cell for cell in row if cell.text]) <= 5:
             label, upcard, play = joined(filled[:-2]), filled[-2], filled[-1]
         else:

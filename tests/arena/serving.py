@@ -30,7 +30,7 @@ class Server:
     ``server.web_port``, ``server.url``, and for a contest ``server.secret()``.
     """
 
-    def __init__(self, command, *options):
+    def __init__(self, command, *options, **popen):
         self.output = ""
         self.process = subprocess.Popen(
             [*UPCARD, command, "--port", "0", "--web-port", "0", *map(str, options)],
@@ -38,6 +38,7 @@ class Server:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
+            **popen,
         )
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -125,26 +126,29 @@ def arena(rules=None, *, history=None, limits=None, **settings):
     assert not errors
 
 
-def skip(server, seconds):
+def skip(server, seconds, only_if=lambda: True):
     """Move the clock of an ``arena`` forward, so that no test has to wait for a timeout."""
 
     async def jump():
+        if not only_if():
+            return False
         server.skipped += seconds
         for _ in range(5):  # passes of the loop, in which the timers that are now due take effect
             await asyncio.sleep(0)
+        return True
 
-    asyncio.run_coroutine_threadsafe(jump(), server.loop).result(PATIENCE)
+    return asyncio.run_coroutine_threadsafe(jump(), server.loop).result(PATIENCE)
 
 
 def time_out(server, name):
-    """Let this player's time run out, once nobody else has a request open."""
+    """Let this player's time run out, at a moment when nobody else has a request open."""
 
-    def awaited():
-        links = list(server.room.links.items())
-        return {player.name: link for link, player in links if player and link.open_request}
+    def is_awaited_alone():
+        links = server.room.links.items()
+        return [player.name for link, player in links if player and link.open_request] == [name]
 
-    until(lambda: list(awaited()) == [name])
-    skip(server, server.room.players[name.lower()].link.timeout)
+    seconds = server.room.players[name.lower()].link.timeout
+    until(lambda: skip(server, seconds, is_awaited_alone))
 
 
 def until(condition):

@@ -7,6 +7,7 @@ import click
 
 from upcard.cli._bots import complete_bots, timeout_option
 from upcard.cli._options import Whole, json_option, print_json, rules_options
+from upcard.cli.bot_ask import ask
 from upcard.game.rules import Rules
 from upcard.support.text import counted, printable
 
@@ -23,15 +24,20 @@ _bot_argument = click.argument("bot", shell_complete=complete_bots)
 def command() -> None:
     """Write a bot, check it, and take it to an arena.
 
-    A BOT is a built-in (basic, counter, simple, dealer, random), a Python file, or cmd:COMMAND:
-    a program that speaks the bot protocol on its standard input and output.
+    A BOT is a built-in (basic, counter, simple, dealer, random), a Python, JavaScript or Java file,
+    a chart file, or cmd:COMMAND: a program that speaks the bot protocol on its standard
+    input and output.
 
     \b
     Examples:
       upcard bot new mybot
       upcard bot check mybot.py
+      upcard bot ask mybot.py 10 6 --vs A
       upcard bot run mybot.py --host 192.168.1.20
     """
+
+
+command.add_command(ask)
 
 
 @command.command()
@@ -50,14 +56,14 @@ def new(name: str, language: str | None) -> None:
       upcard bot new MyBot --language java
     """
     from upcard.bots.new import write_starter
+    from upcard.support.processes import command_line
 
     path, chosen = write_starter(name, language)
-    file = f'"{path}"' if " " in str(path) else str(path)
-    join = f"upcard bot run {file}" if chosen.runner == "python" else f"{chosen.runner} {file}"
+    runner = ["upcard", "bot", "run"] if chosen.runner == "python" else [chosen.runner]
     steps = {
-        f"upcard bot check {file}": "see that it keeps to the rules",
-        f"upcard match {file} basic": "rank it, and see its costliest mistakes",
-        join: "join the arena on this machine",
+        command_line(["upcard", "bot", "check", path]): "see that it keeps to the rules",
+        command_line(["upcard", "match", path, "basic"]): "rank it, and see what to mend",
+        command_line([*runner, path]): "join the arena on this machine",
     }
     click.echo(printable(f"Wrote {path}. Edit play and bet at the top, then:"))
     for step, why in steps.items():

@@ -1,0 +1,113 @@
+"""The server's side of a person's seat: one wait, reloads, cuts and going broke."""
+
+import pytest
+
+from tests.arena.proxy import Proxy
+from tests.arena.serving import Client, arena, skip, time_out, until
+from upcard import Rules
+
+ALONE = Rules.preset("arena", seats=1)
+TWELVE = "10S 10H 2D 8C 9S"  # against 18, and a hit makes 21
+
+
+@pytest.fixture
+def sit(browse):
+    """``sit(server)`` seats Ada, or brings her back on a new socket."""
+    tokens = {}
+
+    def sit(server, through=None):
+        person = browse(through or server, "/seat")
+        person.send("hello", data={"name": "Ada", "token": tokens.get("Ada")})
+        person.welcome = person.expect("welcome")
+        tokens["Ada"] = person.welcome["token"]
+        return person
+
+    return sit
+
+
+def bet_and_be_asked(person):
+    person.expect("request_bet")
+    person.send("bet", data={"amount": 100})
+    return person.expect("request_action")
+
+
+def is_away(server):
+    return server.room.players["ada"].link is None
+
+
+@pytest.mark.parametrize("kind", ["bet", "play"])
+def test_the_others_wait_once_and_then_the_seat_sits_out_until_its_player_is_back(sit, kind):
+    rules = Rules.preset("arena", seats=2, chips=10**6)
+    with arena(rules, stack="10S 10H 10D 2C 9S 7H", coach=False) as server:
+        person = sit(server)
+        bet_and_be_asked(person) if kind == "play" else person.expect("request_bet")
+        bot = Client(server, "Bob")
+        time_out(server, "Ada")
+        bot.play(3)
+        assert person.expect("missed") == {"kind": kind, "played": {"play": "stand"}.get(kind)}
+        person = sit(server)  # a phone that reconnects by itself does not mean that she is back
+        person.expect("sitting_out")
+        bot.play(2)
+        assert not any("request_bet" in frame for frame in person.frames)
+        person.send("back")
+        bot.play_on()
+        person.expect("request_bet")
+
+
+def test_the_question_comes_again_after_each_cut_with_the_time_that_is_left(sit):
+    with arena(ALONE, stack=TWELVE, coach=False) as server, Proxy(server.web_port) as proxy:
+        bet_and_be_asked(sit(server, proxy))
+        for most_left in 24, 18:
+            proxy.cut()
+            until(lambda: is_away(server))
+            skip(server, 6)
+            person = sit(server, proxy)
+            request, left = person.expect("request_action"), person.expect("time_left")
+            assert left["requestId"] == request["requestId"] and 0 < left["seconds"] <= most_left
+        person.send("action", data={"action": "hit"})
+        assert person.expect("round_result")["net"] == 100
+
+
+@pytest.mark.parametrize("fault", ["cut", "hold"])
+def test_a_person_who_comes_back_too_late_is_told_what_happened(sit, fault):
+    with arena(ALONE, stack=TWELVE, coach=False) as server, Proxy(server.web_port) as proxy:
+        bet_and_be_asked(sit(server, proxy))
+        getattr(proxy, fault)()
+        if fault == "cut":
+            until(lambda: is_away(server))
+        ada = server.room.players["ada"]
+        skip(server, 30)
+        until(lambda: len(ada.recap) == 2 if fault == "hold" else not server.room.players)
+        person = sit(server)
+        assert person.welcome["money"] == 4900
+        assert person.expect("missed") == {"kind": "play", "played": "stand"}
+        assert "100" in person.expect("result")["text"]
+
+
+def test_nobody_waits_for_a_person_who_has_said_that_they_are_leaving(sit):
+    with arena(ALONE, stack=TWELVE, limits={"person_timeout": 600}, coach=False) as server:
+        person = sit(server)
+        bet_and_be_asked(person)
+        person.send("leave")
+        until(lambda: not server.room.players)
+        assert sit(server).welcome["money"] == 4900
+
+
+def test_a_page_that_closes_before_its_bet_is_waited_for_only_briefly(sit):
+    limits = {"person_timeout": 600}
+    with arena(ALONE, limits=limits, coach=False) as server, Proxy(server.web_port) as proxy:
+        sit(server, proxy).expect("request_bet")
+        proxy.cut()
+        until(lambda: is_away(server))
+        skip(server, 5)
+        until(lambda: not server.room.players)
+
+
+def test_a_person_who_goes_broke_gets_fresh_chips_in_the_same_seat(sit):
+    with arena(ALONE.replace(chips=100), stack=TWELVE, coach=False) as server:
+        person = sit(server)
+        bet_and_be_asked(person)
+        person.send("action", data={"action": "stand"})
+        assert person.expect("round_result")["money"] == 0
+        assert person.expect("topped_up") == {"money": 100}
+        assert person.expect("request_bet")["money"] == 100

@@ -27,7 +27,8 @@ _LOWER, _HIGHER = np.triu_indices(len(CARDS))  # the two cards of each
 
 ENDED = -1  #: in place of a node, after a draw that leaves the graph
 
-_BITS_A_COUNT = 5  # a hand holds at most 21 cards of one value
+_BITS_A_COUNT = 5  # a hand holds at most 21 cards, and a split takes 5 more from the shoe
+_KEY_OF_CARD = [(1 << (_BITS_A_COUNT * card)) + (1 << (_BITS_A_COUNT * 10)) for card in range(10)]
 
 
 class Graph(NamedTuple):
@@ -35,6 +36,7 @@ class Graph(NamedTuple):
 
     hands: list[Hand]  #: [node]: its cards, in one order in which they can be drawn
     held: Ints  #: [node, card]: the copies drawn since node 0
+    keys: Ints  #: [node]: those ten counts and then their sum, packed five bits to each
     after: Ints  #: [node, card]: the next node, or ENDED
 
 
@@ -46,7 +48,7 @@ def player_graph() -> Graph:
 
 def grow(first: Hand, goes_on: Callable[[Hand], bool]) -> Graph:
     """The hands that ``first`` can become. ``goes_on`` must depend on a hand's total alone."""
-    keys, hands, after = [0], [first], []  # a key is a node's ten counts, packed into one number
+    keys, hands, after = [0], [first], []
     nodes = {0: 0}
     staying: dict[tuple[int, bool], list[bool]] = {}
     for key, hand in zip(keys, hands, strict=True):  # both lists grow as hands are found
@@ -57,15 +59,16 @@ def grow(first: Hand, goes_on: Callable[[Hand], bool]) -> Graph:
             if not stays:
                 after.append(ENDED)
                 continue
-            next_key = key + (1 << (_BITS_A_COUNT * card))
+            next_key = key + _KEY_OF_CARD[card]
             if next_key not in nodes:
                 nodes[next_key] = len(keys)
                 keys.append(next_key)
                 hands.append(hand.plus(CARDS[card]))
             after.append(nodes[next_key])
     shifts = _BITS_A_COUNT * np.arange(10, dtype=np.int64)
-    held = (np.array(keys, np.int64)[:, None] >> shifts) & ((1 << _BITS_A_COUNT) - 1)
-    return Graph(hands, held, np.array(after, np.int64).reshape(-1, 10))
+    packed = np.array(keys, np.int64)
+    held = (packed[:, None] >> shifts) & ((1 << _BITS_A_COUNT) - 1)
+    return Graph(hands, held, packed, np.array(after, np.int64).reshape(-1, 10))
 
 
 def node_of(cards: Iterable[Card]) -> int:

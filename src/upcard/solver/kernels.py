@@ -8,19 +8,25 @@ Two conventions remove most special cases from them.
   divided by the chance of escaping it. Then the hole card can be drawn after the player's cards
   without changing any sum, and no draw needs a correction for what a peek gave away.
 
+The cards that a hand has taken from the shoe are one packed number, its ``key`` (see ``graphs``).
 Arrays by node are filled only for the nodes that were asked about. The rest are not initialised.
+
+A kernel that passes arrays to another pays to count their references, so no inner loop does.
 """
 
 import numpy as np
 
 from upcard.solver.dealer import DealerPays, DealerTree
 from upcard.solver.graphs import Flags, Floats, Ints
+from upcard.solver.lanes import LANES, at_least, load, store
 from upcard.support.compiled import compiled
 
 STANDS, HITS, DOUBLES = range(3)  #: the columns of a table of plays
 
-_LANES = 32  # hands valued side by side: enough to fill the vector units, few enough for the cache
-_ALL_CARDS = 10  # the row of a block of shoes that holds their sizes
+_ALL_CARDS = 10  # after the ten counts of a key or a shoe comes their sum
+_BITS_A_COUNT = 5  # as in ``graphs``: a kernel may not use another file's constants
+_COUNT_MASK = (1 << _BITS_A_COUNT) - 1
+
 _MOST_DEALER_CARDS = 13
 
 # Plays that are level but for rounding are taken in the columns' order, on every machine alike.
@@ -28,10 +34,15 @@ _TIE_BREAK = 1e-13
 
 
 @compiled
-def reachable(held: Ints, after: Ints, shoe: Ints, allowed: Flags, start: int) -> tuple[Ints, Ints]:
+def _copies(key: int, card: int) -> int:
+    return (key >> (_BITS_A_COUNT * card)) & _COUNT_MASK
+
+
+@compiled
+def reachable(keys: Ints, after: Ints, shoe: Ints, allowed: Flags, start: int) -> tuple[Ints, Ints]:
     """The hands that ``start`` can be played on to, smallest first, and those it can end on."""
-    playing, ending = np.empty(len(held), np.int64), np.empty(len(held), np.int64)
-    is_playing, is_ending = np.zeros(len(held), np.bool_), np.zeros(len(held), np.bool_)
+    playing, ending = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
+    is_playing, is_ending = np.zeros(len(keys), np.bool_), np.zeros(len(keys), np.bool_)
     playing[0] = start
     done, found, ends = 0, 1, 0
     while done < found:
@@ -46,7 +57,7 @@ def reachable(held: Ints, after: Ints, shoe: Ints, allowed: Flags, start: int) -
             child = after[hand, card]
             if child < 0:
                 break  # every higher card busts too
-            if shoe[card] <= held[hand, card]:
+            if shoe[card] <= _copies(keys[hand], card):
                 continue
             if allowed[hand, HITS] and not is_playing[child]:
                 is_playing[child], playing[found] = True, child
@@ -59,142 +70,147 @@ def reachable(held: Ints, after: Ints, shoe: Ints, allowed: Flags, start: int) -
 
 @compiled
 def stand_returns(
-    tree: DealerTree, dealer: DealerPays, held: Ints, groups: Ints, shoes: Ints, hands: Ints
+    tree: DealerTree,
+    dealer: DealerPays,
+    keys: Ints,
+    groups: Ints,
+    shoe: Ints,
+    hands: Ints,
+    also_gone: Ints,
 ) -> Floats:
-    """[shoe, node]: what standing returns on each of ``hands``, with its own cards gone.
+    """[row, node]: what standing returns on each of ``hands``, for each key in ``also_gone``.
 
     Hands of one group are gathered into blocks, and the dealer's tree is walked once for a whole
     block. So the innermost loops run over hands, and compile to vector instructions.
     """
-    returns = np.empty(len(shoes) * len(held))
-    left = np.zeros((_ALL_CARDS + 1, _LANES))
-    places = np.empty(_LANES, np.int64)
-    scratch = np.empty((2 * _MOST_DEALER_CARDS + dealer.pays.shape[1], _LANES))
+    returns = np.empty(len(also_gone) * len(keys))
+    most = len(also_gone) * len(hands) + LANES
+    gone, places = np.zeros(most, np.int64), np.empty(most, np.int64)
     for group in range(len(dealer.on_bust)):
-        lanes = 0
+        found = 0
         for hand in hands:
-            if groups[hand] != group:
-                continue
-            for shoe in range(len(shoes)):
-                cards = 0
-                for card in range(10):
-                    copies = shoes[shoe, card] - held[hand, card]
-                    left[card, lanes] = copies
-                    cards += copies
-                left[_ALL_CARDS, lanes] = cards
-                places[lanes] = shoe * len(held) + hand
-                lanes += 1
-                if lanes == _LANES:
-                    _stand_block(tree, dealer, group, left, scratch, returns, places, lanes)
-                    lanes = 0
-        if lanes:
-            _stand_block(tree, dealer, group, left, scratch, returns, places, lanes)
-    return returns.reshape(len(shoes), len(held))
+            if groups[hand] == group:
+                for row in range(len(also_gone)):
+                    gone[found], places[found] = keys[hand] + also_gone[row], row * len(keys) + hand
+                    found += 1
+        if found:
+            _stand_blocks(tree, dealer, group, shoe, gone, places[:found], returns)
+    return returns.reshape(len(also_gone), len(keys))
 
 
 @compiled
-def _stand_block(
+def _stand_blocks(
     tree: DealerTree,
     dealer: DealerPays,
     group: int,
-    left: Floats,
-    scratch: Floats,
-    returns: Floats,
+    shoe: Ints,
+    gone: Ints,
     places: Ints,
-    lanes: int,
+    returns: Floats,
 ) -> None:
-    """Put in ``returns[places[lane]]`` what standing returns when ``left[:, lane]`` is unseen."""
-    ways = scratch[:_MOST_DEALER_CARDS]  # [size]: to draw the current node's first so many cards
-    sums = scratch[_MOST_DEALER_CARDS : 2 * _MOST_DEALER_CARDS]  # [size]: of ways times returns
-    last_card = scratch[2 * _MOST_DEALER_CARDS :]  # [total]: ``pays``, summed over the cards left
-
-    for total in range(len(last_card)):
-        for lane in range(_LANES):
-            last_card[total, lane] = 0.0
-        for card in range(10):
-            pays = dealer.pays[group, total, card]
-            if pays != 0:
-                for lane in range(_LANES):
-                    last_card[total, lane] += pays * left[card, lane]
-
-    for lane in range(_LANES):
-        ways[0, lane], sums[0, lane] = 1.0, last_card[tree.total[0], lane]
+    """Put in ``returns[places[i]]`` what standing returns once the cards ``gone[i]`` have gone."""
+    left = _rows_of_lanes(_ALL_CARDS + 1)  # [card]
+    last_card = _rows_of_lanes(dealer.pays.shape[1])  # [total]: ``pays``, summed over ``left``
+    per_card = _rows_of_lanes(_MOST_DEALER_CARDS)  # [size]: 1 / the cards left after so many
+    chances = _rows_of_lanes(_MOST_DEALER_CARDS)  # [size]: of the path to a node, and a next card
     largest = 0
-    for node in range(1, len(tree.size)):
-        size, card, total = tree.size[node], tree.card[node], tree.total[node]
-        copies, orders = tree.copies[node], tree.orders[node]
-        held_pays = dealer.held_pays[group, node]
-        if size > largest:
-            largest = size
-            for lane in range(_LANES):
-                sums[size, lane] = 0.0
-        for lane in range(_LANES):
-            way = ways[size - 1, lane] * (left[card, lane] - copies)
-            ways[size, lane] = way
-            sums[size, lane] += way * (orders * last_card[total, lane] - held_pays)
+    for size in tree.size:
+        largest = max(largest, size)
 
-    # Ways become chances: each card drawn divides by the number that it was drawn from.
-    for size in range(largest, 0, -1):
-        for lane in range(_LANES):
-            sums[size - 1, lane] += sums[size, lane] / max(left[_ALL_CARDS, lane] - size, 1.0)
-    for lane in range(lanes):
-        chance_weighted = sums[0, lane] / max(left[_ALL_CARDS, lane], 1.0)
-        returns[places[lane]] = dealer.on_bust[group] + chance_weighted
+    for first in range(0, len(places), LANES):
+        block = gone[first : first + LANES]
+        for card in range(_ALL_CARDS + 1):
+            copies = shoe[card]
+            for lane in range(len(block)):
+                left[card, lane] = np.int32(copies - _copies(block[lane], card))
+        for size in range(largest + 1):
+            # A node that the shoe cannot supply has no chance, but must not divide by zero.
+            store(per_card, size, 1.0 / at_least(load(left, _ALL_CARDS) - float(size), 1.0))
+        for total in range(len(last_card)):
+            pays = load(left, 0) * dealer.pays[group, total, 0]
+            for card in range(1, 10):
+                pays = pays + load(left, card) * dealer.pays[group, total, card]
+            store(last_card, total, pays)
+
+        store(chances, 0, load(per_card, 0))
+        returned = load(chances, 0) * load(last_card, 0) + dealer.on_bust[group]
+        for node in range(1, len(tree.size)):
+            size = tree.size[node]
+            drawable = load(left, tree.card[node]) - tree.copies[node]
+            chance = load(chances, size - 1) * (drawable * load(per_card, size))
+            store(chances, size, chance)
+            pays = tree.orders[node] * load(last_card, tree.total[node])
+            returned = returned + chance * (pays - dealer.held_pays[group, node])
+
+        store(chances, 0, returned)
+        for lane in range(min(LANES, len(places) - first)):
+            returns[places[first + lane]] = chances[0, lane]
 
 
 @compiled
-def _escapes(held: Ints, shoe: Ints, hand: int, set_aside: int) -> float:
+def _rows_of_lanes(rows: int) -> Floats:
+    """An empty array that starts on a cache line, so that no vector straddles two."""
+    spare = np.empty(rows * LANES + 8)
+    first = (-np.int64(spare.ctypes.data) % 64) // 8
+    return spare[first : first + rows * LANES].reshape(rows, LANES)
+
+
+@compiled
+def _escapes(shoe: Ints, gone: int, set_aside: int) -> float:
     """The chance that the hole card is not the one that is set aside."""
     if set_aside < 0:
         return 1.0
-    cards = 0
-    for card in range(10):
-        cards += shoe[card] - held[hand, card]
-    return float(1.0 - (shoe[set_aside] - held[hand, set_aside]) / max(cards, 1))
+    cards = shoe[_ALL_CARDS] - _copies(gone, _ALL_CARDS)
+    return float(1.0 - (shoe[set_aside] - _copies(gone, set_aside)) / max(cards, 1))
 
 
 @compiled
 def _play_returns(
-    held: Ints, after: Ints, shoe: Ints, allowed: Flags, hands: Ints, stands: Floats, set_aside: int
+    keys: Ints,
+    after: Ints,
+    allowed: Flags,
+    set_aside: int,
+    shoe: Ints,
+    hands: Ints,
+    also_gone: int,
+    stands: Floats,
 ) -> Floats:
     """[node, play]: what each allowed play returns on each of ``hands``, and -inf for the others.
 
     A hit is followed by the best allowed play. A double's return is net of its added stake.
     """
-    plays, best = np.empty((len(held), 3)), np.empty(len(held))
+    plays, best = np.empty((len(keys), 3)), np.empty(len(keys))
     for place in range(len(hands) - 1, -1, -1):
         hand = hands[place]
         stand = stands[hand] if allowed[hand, STANDS] else -np.inf
         hit = double = -np.inf
-        if allowed[hand, HITS]:
-            hit = _mean_after_a_draw(held, after, shoe, hand, best)
-        if allowed[hand, DOUBLES]:
-            double = 2 * _mean_after_a_draw(held, after, shoe, hand, stands)
-            double -= _escapes(held, shoe, hand, set_aside)
+        hits, doubles = allowed[hand, HITS], allowed[hand, DOUBLES]
+        if hits or doubles:
+            gone = keys[hand] + also_gone
+            played_on = stood = 0.0
+            for card in range(10):
+                copies, child = shoe[card] - _copies(gone, card), after[hand, card]
+                if child < 0:
+                    break  # every higher card busts too
+                if hits and copies > 0:
+                    played_on += copies * best[child]
+                if doubles and copies > 0:
+                    stood += copies * stands[child]
+            cards = max(shoe[_ALL_CARDS] - _copies(gone, _ALL_CARDS), 1)
+            if hits:
+                hit = played_on / cards
+            if doubles:
+                double = 2 * stood / cards - _escapes(shoe, gone, set_aside)
         plays[hand, STANDS], plays[hand, HITS], plays[hand, DOUBLES] = stand, hit, double
         best[hand] = max(stand, hit, double)
     return plays
 
 
 @compiled
-def _mean_after_a_draw(held: Ints, after: Ints, shoe: Ints, hand: int, returns: Floats) -> float:
-    cards, total = 0, 0.0
-    for card in range(10):
-        cards += shoe[card] - held[hand, card]
-    for card in range(10):
-        copies, child = shoe[card] - held[hand, card], after[hand, card]
-        if child < 0:
-            break  # every higher card busts too
-        if copies > 0:
-            total += copies * returns[child]
-    return total / max(cards, 1)
-
-
-@compiled
 def solve_hands(
     tree: DealerTree,
     dealer: DealerPays,
-    held: Ints,
+    keys: Ints,
     after: Ints,
     groups: Ints,
     allowed: Flags,
@@ -203,9 +219,11 @@ def solve_hands(
     start: int,
 ) -> tuple[Ints, Floats]:
     """The hands that ``start`` can be played on to, and the returns of their plays by node."""
-    playing, ending = reachable(held, after, shoe, allowed, start)
-    stands = stand_returns(tree, dealer, held, groups, shoe.reshape(1, 10), ending)
-    return playing, _play_returns(held, after, shoe, allowed, playing, stands[0], set_aside)
+    playing, ending = reachable(keys, after, shoe, allowed, start)
+    no_cards = keys[:1]
+    stands = stand_returns(tree, dealer, keys, groups, shoe, ending, no_cards)[0]
+    plays = _play_returns(keys, after, allowed, set_aside, shoe, playing, no_cards[0], stands)
+    return playing, plays
 
 
 @compiled
@@ -225,7 +243,7 @@ def best_plays(hands: Ints, plays: Floats, allowed: Flags) -> Flags:
 def split_evs(
     tree: DealerTree,
     dealer: DealerPays,
-    held: Ints,
+    keys: Ints,
     after: Ints,
     groups: Ints,
     policy: Flags,
@@ -239,28 +257,26 @@ def split_evs(
     ``terms`` is from ``splits.split_terms``, which explains the sum. ``shoe`` holds the pair.
     """
     evs = np.zeros(len(pairs))
-    cards = -2
-    for card in range(10):
-        cards += shoe[card]
-    for place, pair in enumerate(pairs):
+    cards = shoe[_ALL_CARDS] - 2
+    for place in range(len(pairs)):
+        pair = pairs[place]
         single, copies = after[0, pair], shoe[pair] - 2
         both = after[single, pair]
-        shoes = np.empty((min(len(terms), copies + 1), 10), np.int64)
-        for gone in range(len(shoes)):
-            for card in range(10):
-                shoes[gone, card] = shoe[card]
-            shoes[gone, pair] -= 1 + gone  # the hand takes its own card out
+        others = np.empty(min(len(terms), copies + 1), np.int64)  # pair cards in other hands
+        for term in range(len(others)):
+            others[term] = (1 + term) * keys[single]
 
-        playing, ending = reachable(held, after, shoes[0], policy, single)
-        stands = stand_returns(tree, dealer, held, groups, shoes, ending)
-        chance = 1.0  # that the next ``gone`` cards are all pair cards
-        for gone in range(len(shoes)):
-            left = shoes[gone]
-            plays = _play_returns(held, after, left, policy, playing, stands[gone], set_aside)
-            ev = plays[single, HITS] - _escapes(held, left, single, set_aside)
-            evs[place] += chance * terms[gone, 0] * ev
-            if gone < copies:
-                chance *= (copies - gone) / (cards - gone)
+        playing, ending = reachable(keys, after, shoe, policy, single)
+        stands = stand_returns(tree, dealer, keys, groups, shoe, ending, others)
+        chance = 1.0  # that the next ``term`` cards are all pair cards
+        for term in range(len(others)):
+            gone = others[term]
+            plays = _play_returns(keys, after, policy, set_aside, shoe, playing, gone, stands[term])
+            ev = plays[single, HITS] - _escapes(shoe, gone + keys[single], set_aside)
+            evs[place] += chance * terms[term, 0] * ev
+            if term < copies:
+                chance *= (copies - term) / (cards - term)
                 ev = max(plays[both, STANDS], plays[both, HITS], plays[both, DOUBLES])
-                evs[place] -= chance * terms[gone, 1] * (ev - _escapes(held, left, both, set_aside))
+                ev -= _escapes(shoe, gone + keys[both], set_aside)
+                evs[place] -= chance * terms[term, 1] * ev
     return evs

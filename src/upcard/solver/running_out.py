@@ -48,8 +48,8 @@ def can_run_out(
     if sum(map(mul, shoe, range(1, 11))) > most_hands * _MOST_IN_A_HAND + _MOST_FOR_THE_DEALER:
         return False
     heap = np.array(shoe, np.int64)
-    _, held, after = player_graph()
-    playing, standing = reachable(held, after, heap, allowed, start)
+    _, held, keys, after = player_graph()
+    playing, standing = reachable(keys, after, heap, allowed, start)
     drawing = playing[allowed[playing, HITS] | allowed[playing, DOUBLES]]
     waiting = standing[table.hands[origin].waits[standing]]
     place, card = np.nonzero((after[drawing] == ENDED) & (held[drawing] < heap))

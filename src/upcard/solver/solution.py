@@ -79,7 +79,7 @@ class Solution:
     ) -> None:
         self.table = upcard_table(rules, upcard.value)
         self._rules, self._start = rules, node_of(first)
-        self._counts, self._shoe = shoe, np.array(shoe, np.int64)
+        self._counts, self._shoe = shoe, np.array([*shoe, sum(shoe)], np.int64)
         self._policies = policies
         self._solved: dict[int, tuple[Ints, Floats]] = {}
 
@@ -108,7 +108,7 @@ class Solution:
 
     def openings(self) -> Openings:
         """``values`` and the rest for all the deals at once, which is far quicker."""
-        table, chance = self.table, deal_chances(self._shoe)
+        table, chance = self.table, deal_chances(self._shoe[:-1])
         escapes = 1 - self._hole_chances(table.set_aside)
         passing = 1 - self._hole_chances(table.peeked)
         possible = chance > 0
@@ -138,9 +138,9 @@ class Solution:
         # One copy of the hand for each ending, which is paid 1 on that ending and 0 on the rest.
         names, pays = self.table.endings
         copies = np.arange(len(names))
-        held = player_graph().held[[node_of(hand.cards)] * len(names)]
-        tree, shoes = self.table.dealer.tree, self._shoe.reshape(1, 10)
-        (found,) = kernels.stand_returns(tree, pays, held, copies, shoes, copies)
+        keys = player_graph().keys[[node_of(hand.cards)] * len(names)]
+        tree, no_cards = self.table.dealer.tree, np.zeros(1, np.int64)
+        (found,) = kernels.stand_returns(tree, pays, keys, copies, self._shoe, copies, no_cards)
         shares = (found / self.passing(hand)).round(15).clip(0, 1)
         return dict(zip(names, shares.tolist(), strict=True))
 
@@ -169,13 +169,13 @@ class Solution:
     def _solve(self, origin: int) -> tuple[Ints, Floats]:
         """The nodes that can be reached, and the returns of their plays."""
         if origin not in self._solved:
-            table, (_, held, after) = self.table, player_graph()
+            table, (_, _, keys, after) = self.table, player_graph()
             allowed, groups, _ = table.hands[origin]
             if self._policies:
                 allowed = self._policies[origin]
             self._check_supply(origin, allowed, self._start)
             self._solved[origin] = kernels.solve_hands(
-                *(table.dealer.tree, table.pays, held, after, groups, allowed, table.set_aside),
+                *(table.dealer.tree, table.pays, keys, after, groups, allowed, table.set_aside),
                 self._shoe,
                 self._start,
             )
@@ -189,7 +189,7 @@ class Solution:
 
     def _split_evs(self, cards: Sequence[Card], hands: int) -> list[float]:
         """What splitting a pair of each of these cards wins, with the blackjack set aside."""
-        table, (_, held, after) = self.table, player_graph()
+        table, (_, _, keys, after) = self.table, player_graph()
         alike: dict[tuple[int, int], list[int]] = defaultdict(list)
         for card in cards:
             origin = FROM_SPLIT_ACES if card.value == 1 else FROM_SPLIT
@@ -200,7 +200,7 @@ class Solution:
             for pair in pairs:
                 self._check_supply(origin, policy, node_of([CARDS[pair]]), most_hands)
             found = kernels.split_evs(
-                *(table.dealer.tree, table.pays, held, after, groups, policy, table.set_aside),
+                *(table.dealer.tree, table.pays, keys, after, groups, policy, table.set_aside),
                 self._shoe,
                 np.array(pairs),
                 split_terms(most_hands),

@@ -2,15 +2,18 @@ import sys
 
 import pytest
 
-from tests.bots.samples import STANDS, write
+from tests.bots.samples import STANDS, changed, write
 from upcard import Rules, Table, UpcardError
 from upcard.bots.answers import action_data, bet_data, insurance_data
 from upcard.bots.api import turn_of
 from upcard.bots.loader import built_in, find_bot, legal_name, loaded
 from upcard.bots.speaker import bot_line
+from upcard.bots.testing import make_turn
 from upcard.bots.tracebacks import Rationed
 from upcard.game.cards import full_shoe
 from upcard.protocol.answers import read_name
+from upcard.report.chart_table import chart_csv
+from upcard.solver import chart
 
 
 @pytest.mark.parametrize(
@@ -68,6 +71,14 @@ def test_a_file_loads_however_an_editor_saved_it(encoding, tmp_path):
     path.write_bytes("def play(turn):\r\n    return 'é'\r\n".encode(encoding))
     with loaded(find_bot(str(path))) as bot:
         assert bot.play(None) == "é"
+
+
+def test_a_chart_is_a_bot_that_follows_the_rules_in_play(tmp_path):
+    text = chart_csv(chart(Rules.preset("vegas")))
+    text = changed(text, "pair 4,H,H,H,P,P", "pair 4,H,H,H,Ph,Ph")
+    with loaded(find_bot(write(tmp_path, "mine.csv", text))) as bot:
+        assert bot.play(make_turn("4 4", 5, rules=Rules(double_after_split=True))) == "split"
+        assert bot.play(make_turn("4 4", 5, rules=Rules(double_after_split=False))) == "hit"
 
 
 def test_each_bot_imports_its_own_neighbours(tmp_path):

@@ -13,9 +13,8 @@ from msgspec import Struct
 from upcard.game.cards import Card, Counts
 from upcard.game.events import Decision
 from upcard.game.hands import Hand
-from upcard.game.moves import SURRENDER, Move, bet_limits
+from upcard.game.moves import Move, bet_limits
 from upcard.game.rules import Rules
-from upcard.strategy.chart import Chart
 
 
 class Betting(Struct, frozen=True, gc=False):
@@ -102,12 +101,3 @@ class Bot(Struct, frozen=True):
             getattr(module, "prepare", None),
             getattr(module, "surrender_early", None),
         )
-
-
-def chart_bot(name: str, chart: Chart) -> Bot:
-    """A bot that plays this chart at the minimum bet, and never insures."""
-
-    def play(turn: Turn) -> Move:
-        return chart.move(hand_of(turn), turn.upcard, turn.legal)
-
-    return Bot(name, play, surrender_early=lambda turn: play(turn) is SURRENDER)

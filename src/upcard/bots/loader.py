@@ -10,18 +10,23 @@ import re
 import shutil
 import sys
 import unicodedata
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import CodeType, ModuleType
 
 from msgspec import Struct
 
-from upcard.bots.api import Bot, chart_bot
-from upcard.game.errors import UpcardError, either, quote, suggest
+from upcard.bots.api import Bot, Turn, hand_of
+from upcard.game.errors import Note, UpcardError, either, quote, suggest
+from upcard.game.moves import SURRENDER, Move
+from upcard.game.rules import Rules
 from upcard.protocol.answers import LONGEST_NAME
 from upcard.strategy.chart import Chart
+from upcard.strategy.spreadsheets import chart_from_text, read_sheet_text
 from upcard.support.files import read_text
 from upcard.support.processes import command_words
 
@@ -29,7 +34,15 @@ BUILT_IN = ("basic", "counter", "simple", "dealer", "random")
 
 #: A file of these kinds is short for ``cmd:`` with the program that runs it.
 RUNNERS = {".js": "node", ".mjs": "node", ".cjs": "node", ".java": "java"}
-CHART_ENDINGS = (".csv", ".tsv", ".txt")
+CHART_ENDINGS = (
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".json",
+    ".xlsx",
+    ".xls",
+    ".ods",
+)  # a workbook is told why not
 
 _MODULE = "upcard_bot"  # not the file's own name, which might be that of a library
 _FUNCTIONS = {
@@ -60,7 +73,7 @@ class ChartFile(Struct, frozen=True):
 
     name: str
     path: str
-    chart: Chart
+    text: str  #: it is read again for each set of rules, on which some codes depend
 
 
 class Command(Struct, frozen=True):
@@ -107,9 +120,9 @@ def bot_in_file(path: Path) -> Source:
     if ending in RUNNERS:
         return command([RUNNERS[ending], str(path)])
     if ending in CHART_ENDINGS:
-        from upcard.strategy.spreadsheets import read_chart
-
-        return ChartFile(legal_name(path.stem), str(path.resolve()), read_chart(path))
+        text = read_sheet_text(path, "chart")
+        chart_from_text(text, path, Rules.preset("arena"))  # to refuse it, or say what is assumed
+        return ChartFile(legal_name(path.stem), str(path.resolve()), text)
     raise UpcardError(
         f"{path} is not a Python file (.py), JavaScript (.js), Java (.java) or a chart (.csv)."
         f' To run it as a program, give its command, as in "cmd:{path.absolute()}".'
@@ -141,7 +154,7 @@ def loaded(source: PythonSource) -> Iterator[Bot]:
         yield built_in(source.module)
         return
     if isinstance(source, ChartFile):
-        yield chart_bot(source.name, source.chart)
+        yield _chart_bot(source)
         return
     folder, known = Path(source.path).parent, set(sys.modules)
     module = sys.modules[_MODULE] = ModuleType(_MODULE)
@@ -163,6 +176,18 @@ def loaded(source: PythonSource) -> Iterator[Bot]:
         for name in set(sys.modules) - known:
             if name == _MODULE or _lies_in(folder, name):
                 del sys.modules[name]
+
+
+def _chart_bot(source: ChartFile) -> Bot:
+    @cache
+    def chart(rules: Rules) -> Chart:
+        with warnings.catch_warnings(action="ignore", category=Note):  # they were shown before
+            return chart_from_text(source.text, Path(source.path), rules)
+
+    def play(turn: Turn) -> Move:
+        return chart(turn.rules).move(hand_of(turn), turn.upcard, turn.legal)
+
+    return Bot(source.name, play, surrender_early=lambda turn: play(turn) is SURRENDER)
 
 
 def _check_functions(module: ModuleType) -> None:

@@ -27,7 +27,7 @@ _LITTER = re.compile(
 )
 _DOCUMENT = re.compile(
     r"(read.?me|licen[cs]e|requirements)([._ -].*)?(?<!\.py)(?<!\.js)(?<!\.java)(?<!\.zip)"
-    r"|.*\.(md|rst|pdf|docx?|odt|rtf|html?|png|jpe?g|gif|svg|jsonl?|toml|ya?ml|lock|class)",
+    r"|.*\.(md|rst|pdf|docx?|odt|rtf|html?|png|jpe?g|gif|svg|jsonl|toml|ya?ml|lock|class)",
     re.IGNORECASE,
 )
 _TEST = re.compile(r"test_.*|.*[._]test|conftest|setup", re.IGNORECASE)
@@ -50,10 +50,15 @@ def is_document(file: Path) -> bool:
     """Whether a file is for reading, such as a README, or the results of an earlier match."""
     if _DOCUMENT.fullmatch(file.name):
         return True
-    if file.suffix.lower() == ".txt":
-        text = _text(file)
-        return len(_CHART_CELL.findall(text)) < 50 and not _DEFINES_PLAY.search(text)
-    return file.suffix.lower() == ".csv" and _text(file).startswith('"rank","name"')
+    match file.suffix.lower():
+        case ".txt":
+            text = _text(file)
+            return len(_CHART_CELL.findall(text)) < 50 and not _DEFINES_PLAY.search(text)
+        case ".json":
+            return '"soft":' not in _text(file)
+        case ".csv":
+            return _text(file).startswith('"rank","name"')
+    return False
 
 
 def is_helper(file: Path, neighbours: list[Path]) -> bool:

@@ -3,6 +3,22 @@
 from upcard import Move, Rules, Table, solver
 from upcard.game.moves import most_at_stake
 
+#: The rules that no preset uses, each as changes to vegas.
+NEWER_RULES = [
+    {"surrender": "early"},
+    {"surrender": "early-except-ace"},
+    {"surrender": "early", "dealer_peeks": False},
+    {"dealer_blackjack_takes": "opening-bet", "dealer_peeks": False},
+    {"dealer_blackjack_takes": "opening-bet", "dealer_peeks": False, "surrender": "early"},
+    {"peek_under": "ace"},
+    {"charlie": 5},
+    {"charlie": 7},
+    {"push_22": True},
+    {"blackjack_pays": "2:1"},
+    {"blackjack_pays": "7:5"},
+    {"double_on": "8-11"},
+]
+
 
 def by_the_chart(rules, decision):
     return solver.chart(rules).move(decision.hand, decision.upcard, decision.legal)

@@ -2,17 +2,19 @@
 
 from itertools import count
 from random import Random
+from statistics import variance
 
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.skill.players import stacked
+from tests.skill.players import NEWER_RULES, by_the_chart, played, stacked
 from tests.support import random_rules
 from upcard import Move, Round, Rules, UpcardError, solver
 from upcard.game.cards import card_of, count_values, full_shoe
 from upcard.game.events import Shuffled
 from upcard.game.moves import double_limits
+from upcard.game.rules import fitted
 from upcard.game.shoe import Shoe
 from upcard.game.unseen import Unseen
 from upcard.skill.deal_baseline import DealBaseline
@@ -141,7 +143,7 @@ def small_shoes(size):
 
 
 NO_SHRINKING = settings(phases=[Phase.generate])  # it would take minutes to report a failure
-SMALL = random_rules(reshuffle_below=0)  # so that a small shoe still has rounds ahead of it
+SMALL = random_rules(every_rule=True, reshuffle_below=0)  # so a small shoe has rounds ahead
 
 
 @pytest.mark.parametrize("play", [good, at_random])
@@ -193,6 +195,23 @@ def test_every_kind_of_move_is_among_those_enumerated():
     assert {event.move for event in moved} == set(Move)
     assert any(e.move is Move.DOUBLE and e.paid < e.decision.hand.stake for e in moved)
     assert any(len(round.hands[0]) > 2 for round in rounds)
+
+
+@pytest.mark.parametrize("changes", NEWER_RULES, ids=str)
+def test_each_further_rule_is_unbiased_with_splits(changes):
+    _, rules = fitted(Rules(reshuffle_below=0, max_hands=2), changes)
+    values = (1, 2, 2, 2, 2, 2, 10, 10, 10) if rules.charlie else (1, 1, 6, 6, 6, 10, 10, 10, 10)
+    rounds = assert_unbiased(every_game(rules, values, at_random))
+    assert any(len(round.hands[0]) > 1 for round in rounds)
+
+
+@pytest.mark.parametrize("changes", NEWER_RULES, ids=str)
+def test_each_further_rule_keeps_the_cut_in_variance(changes):
+    _, rules = fitted(Rules(), changes)
+    rounds = list(played(rules, by_the_chart, 1500))
+    raw = [round.net[0] for round in rounds]
+    adjusted = [round.net[0] - luck_of_hands(round)[0] for round in rounds]
+    assert variance(raw) > 50 * variance(adjusted)
 
 
 @pytest.mark.parametrize(

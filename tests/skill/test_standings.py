@@ -51,7 +51,8 @@ def test_a_tiebreak_names_one_winner_and_still_shows_the_tie():
 def test_a_tie_need_not_carry_over():
     standings = rank({"a": bot(0.6), "b": bot(0), "c": bot(-0.6)})
     assert [s.tied_with for s in standings] == [("b",), ("a", "c"), ("b",)]
-    assert remarks(standings) == ["Cannot yet be told apart: a and b; b and c."]
+    assert remarks(standings) == ["Cannot yet be told apart: a and b."]
+    assert [(s.tier, s.place) for s in standings] == [(1, "1="), (1, "2="), (2, "3")]
 
 
 def test_a_room_of_identical_bots_is_nearly_always_one_tie():

@@ -1,6 +1,6 @@
 """A settled round as plain data, and its replay through the engine."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from typing import Annotated
 
@@ -33,7 +33,7 @@ class SeatRecord(Struct, frozen=True):
     chips: int
 
 
-class RoundRecord(Struct, frozen=True, tag="round"):
+class RoundRecord(Struct, frozen=True, omit_defaults=True, tag="round"):
     """Enough to replay one round with no other: see ``docs/history.md``."""
 
     game: str
@@ -44,6 +44,7 @@ class RoundRecord(Struct, frozen=True, tag="round"):
     cards: str
     dealer: str
     seats: list[SeatRecord]
+    burned: str = ""  #: the cards shown after a duplicate round
 
     @property
     def names(self) -> dict[int, str]:
@@ -52,16 +53,8 @@ class RoundRecord(Struct, frozen=True, tag="round"):
 
 def record(round: Round, names: Mapping[int, str], table: str = "", game: str = "") -> RoundRecord:
     """Write down a settled round. ``names`` gives the player in each seat that bet."""
-    deal = round.record
-    moves: dict[int, list[str]] = {seat: [] for seat in round.bets}
-    chips = {}
-    for event in round.events:
-        if type(event) is Moved:
-            for_less = event.move is DOUBLE and event.paid != event.decision.hand.stake
-            text = f"{event.move} {event.paid}" if for_less else str(event.move)
-            moves[event.decision.seat].append(text)
-        elif type(event) is HandSettled:
-            chips[event.seat] = event.chips
+    deal, moves = round.record, written_moves(round)
+    chips = {event.seat: event.chips for event in round.events if type(event) is HandSettled}
     seats = [
         SeatRecord(
             seat,
@@ -76,8 +69,34 @@ def record(round: Round, names: Mapping[int, str], table: str = "", game: str = 
         for seat, bet in round.bets.items()
     ]
     dealer = write_cards(round.dealer.cards)
-    cards = write_cards(deal.cards)
-    return RoundRecord(game, table, round.number, deal.shoe, deal.left, cards, dealer, seats)
+    cards, burned = write_cards(deal.cards), write_cards(round.burned)
+    return RoundRecord(
+        game, table, round.number, deal.shoe, deal.left, cards, dealer, seats, burned
+    )
+
+
+def written_moves(round: Round) -> dict[int, list[str]]:
+    """Each seat's moves, as a record writes them."""
+    moves: dict[int, list[str]] = {seat: [] for seat in round.bets}
+    for event in round.events:
+        if type(event) is Moved:
+            for_less = event.move is DOUBLE and event.paid != event.decision.hand.stake
+            text = f"{event.move} {event.paid}" if for_less else str(event.move)
+            moves[event.decision.seat].append(text)
+    return moves
+
+
+def play_moves(round: Round, written: Mapping[int, Iterable[str]]) -> None:
+    """Answer every decision of a round with its seat's next written move."""
+    moves = {seat: iter(texts) for seat, texts in written.items()}
+    while decision := round.pending:
+        text = next(moves[decision.seat], None)
+        if text is None:
+            raise HistoryError(f"A move is missing for {write_cards(decision.hand.cards)}.")
+        move, _, amount = text.partition(" ")
+        if amount and not (amount.isdecimal() and len(amount) < 20):
+            raise IllegalMove(f"{quote(text)} is not a move.")
+        round.act(decision.id, move, int(amount) if amount else None)
 
 
 def replay(
@@ -91,15 +110,7 @@ def replay(
     if not places or places != [seat for seat in range(rules.seats) if seat in places]:
         raise HistoryError(f"The seats {quote(places)} are not seats of this table, in order.")
     round = deal(recorded) if deal else _deal_as_recorded(rules, recorded)
-    moves = {seat.seat: iter(seat.moves) for seat in recorded.seats}
-    while decision := round.pending:
-        text = next(moves[decision.seat], None)
-        if text is None:
-            raise HistoryError(f"A move is missing for {write_cards(decision.hand.cards)}.")
-        move, _, amount = text.partition(" ")
-        if amount and not (amount.isdecimal() and len(amount) < 20):
-            raise IllegalMove(f"{quote(text)} is not a move.")
-        round.act(decision.id, move, int(amount) if amount else None)
+    play_moves(round, {seat.seat: seat.moves for seat in recorded.seats})
     _compare(recorded, record(round, recorded.names, recorded.table, recorded.game))
     return round
 

@@ -70,6 +70,8 @@ class DealRecord(Struct, frozen=True, gc=False):
 class Round:
     """A round in play. Get one from ``Table.deal``, and answer ``pending`` until it is None."""
 
+    burned: tuple[Card, ...] = ()  #: cards shown and put aside afterwards, in a duplicate round
+
     def __init__(
         self, shoe: Shoe, chips: list[int], bets: Mapping[int, int], number: int, ids: Iterator[int]
     ) -> None:

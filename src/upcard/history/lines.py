@@ -3,16 +3,17 @@
 import io
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from upcard.game.errors import HistoryError
 from upcard.game.record import RoundRecord
 from upcard.support.files import encoding_of, reason
 
-VERSION = 1
+#: Version 2 added duplicate games. Any other game is still written as version 1.
+VERSION = 2
 LONGEST_LINE = 65_536  # characters; a full table's round takes under 4,000
 
 
@@ -24,12 +25,24 @@ class Header(Struct, frozen=True, omit_defaults=True, tag="upcard-history"):
     source: str
     rules: dict[str, Any]
     seed_hash: str | None = None
+    duplicate: Annotated[int, Meta(ge=1)] | None = None  #: the rounds planned, if dealt duplicate
+    event: str | None = None  #: the same for all the heats of one match or contest
 
 
-class SeedShown(Struct, frozen=True, tag="seed"):
+class Ranked(Struct, frozen=True):
+    """What a game's ranking depends on, besides its rounds."""
+
+    game: str
+    entrants: list[str]  #: in order of entry
+    unfinished: dict[str, str]  #: why each such bot stopped
+    rounds: Annotated[int, Meta(ge=0)] | None  #: later rounds do not count
+
+
+class SeedShown(Struct, frozen=True, omit_defaults=True, tag="seed"):
     """The seed behind a header's ``seed_hash``, written once it can do no harm."""
 
     seed: str  # digits in a string, because JSON readers round large numbers
+    ranked: Ranked | None = None
 
 
 class Unreadable(Struct, frozen=True):

@@ -12,7 +12,7 @@ from upcard.game.errors import HistoryError
 from upcard.game.record import RoundRecord, record
 from upcard.game.round import Round
 from upcard.game.rules import Rules
-from upcard.history.lines import VERSION, Header, SeedShown, check_is_history
+from upcard.history.lines import LONGEST_LINE, VERSION, Header, Ranked, SeedShown, check_is_history
 from upcard.support.files import encoding_of, reason
 
 _encode = msgspec.json.Encoder().encode_lines
@@ -23,6 +23,9 @@ class HistoryWriter:
 
     Each call is one unbuffered append, so a settled round survives ``kill -9`` and two
     programs may share the file. ``game`` takes up a game that an earlier run began.
+
+    ``duplicate`` is the number of rounds planned for a duplicate game, whose tables are named after
+    their bots. ``event`` is an id that the heats of one match or contest share.
     """
 
     def __init__(
@@ -32,15 +35,21 @@ class HistoryWriter:
         source: str,
         seed_hash: str | None = None,
         game: str | None = None,
+        *,
+        duplicate: int | None = None,
+        event: str | None = None,
     ) -> None:
+        self._ranked: Ranked | None = None
         self.path, self.game = path, game or os.urandom(4).hex()
         try:
             self._cut = _check_and_find_cut(path)
             self._file = path.open("ab", buffering=0)
         except OSError as error:
             raise self._failure(error) from None
+        version = VERSION if duplicate else 1
+        header = Header(version, self.game, source, rules.as_dict(), seed_hash, duplicate, event)
         try:
-            self._append(_encode([Header(VERSION, self.game, source, rules.as_dict(), seed_hash)]))
+            self._append(_encode([header]))
         except HistoryError:
             self.close()
             raise
@@ -53,8 +62,20 @@ class HistoryWriter:
         """Append records that were made elsewhere, with this writer's ``game``."""
         self._append(_encode(records))
 
+    def close_ranking(
+        self,
+        entrants: Iterable[str],
+        unfinished: Mapping[str, str] | None = None,
+        rounds: int | None = None,
+    ) -> None:
+        """Note what ``review`` needs to give the published ranking. ``show_seed`` writes it."""
+        ranked = Ranked(self.game, list(entrants), dict(unfinished or {}), rounds)
+        if len(_encode([ranked])) > LONGEST_LINE - 1000:  # only a huge field could be too long
+            ranked = Ranked(self.game, [], dict.fromkeys(ranked.unfinished, ""), rounds)
+        self._ranked = ranked
+
     def show_seed(self, seed: int) -> None:
-        self._append(_encode([SeedShown(str(seed))]))
+        self._append(_encode([SeedShown(str(seed), self._ranked)]))
 
     def close(self) -> None:
         if not self._file.closed:

@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from rich import box
@@ -11,70 +12,128 @@ from rich.table import Table
 from rich.text import Text
 
 from upcard.skill.score import Estimate
-from upcard.skill.standings import Standing
+from upcard.skill.standings import SOLVER, Standing
 from upcard.support.text import counted, percent, printable, signed, spreadsheet_text
 
 VERSION = 1
 
-_NAMED = 10  # with more names than this, only the leader's ties are listed
+OVERALL_UNIT = (
+    "Chips a round for every 100 of a heat's stake, which is a perfect player's mean bet there"
+)
+
+_NAMED = 10  # a longer list of names is cut short
 
 
 def standings_json(standings: Sequence[Standing]) -> dict[str, Any]:
     return {"version": VERSION, "bots": [standing.as_dict() for standing in standings]}
 
 
-def standings_csv(standings: Sequence[Standing]) -> str:
-    """One row a bot. Names stay text in a spreadsheet."""
-    parts = list(Estimate(0).as_dict())
-    results = [f"{result}_{part}" for result in ("adjusted", "raw") for part in parts]
-    columns = ["rank", "name", "rounds", *results, "average_bet", "share_of_bet", "finished"]
+def standings_csv(
+    standings: Sequence[Standing], more: Mapping[str, Sequence[object]] | None = None
+) -> str:
+    """One row a bot, with any ``more`` columns at the end. Names stay text in a spreadsheet."""
+    more = more or {}
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow([*columns, "tied_with", "note"])
-    for s in standings:
-        writer.writerow(
-            [
-                *(s.rank, spreadsheet_text(s.name), s.rounds),
-                *s.adjusted.as_dict().values(),
-                *s.raw.as_dict().values(),
-                *(s.average_bet, s.share_of_bet, str(s.finished).lower()),
-                *map(spreadsheet_text, ("; ".join(s.tied_with), s.note)),
-            ]
-        )
+    nobody = Standing("", 0, 0, Estimate(0), Estimate(0), 0)
+    writer.writerow(map(spreadsheet_text, [*_csv_row(nobody), *more]))
+    for place, standing in enumerate(standings):
+        cells = [*_csv_row(standing).values(), *(column[place] for column in more.values())]
+        writer.writerow(spreadsheet_text(c) if isinstance(c, str) else c for c in cells)
     return text.getvalue()
 
 
-def standings_table(standings: Sequence[Standing]) -> RenderableType:
-    """The ranking for a terminal, with its ``remarks`` beneath."""
+def _csv_row(s: Standing) -> dict[str, object]:
+    behind = s.behind.as_dict() if s.behind else {}
+    return {
+        "rank": s.rank,
+        "name": s.name,
+        "rounds": s.rounds,
+        **{f"adjusted_{part}": figure for part, figure in s.adjusted.as_dict().items()},
+        **{f"raw_{part}": figure for part, figure in s.raw.as_dict().items()},
+        "average_bet": s.average_bet,
+        "share_of_bet": s.share_of_bet,
+        "finished": str(s.finished).lower(),
+        "tied_with": "; ".join(s.tied_with),
+        "note": s.note,
+        "tier": s.tier,
+        **{f"behind_{part}": behind.get(part) for part in ("mean", "low", "high")},
+        "lost_bets": s.lost and s.lost.bets,
+        "lost_moves": s.lost and s.lost.moves,
+        "same_as": "; ".join(s.same_as),
+    }
+
+
+def standings_table(standings: Sequence[Standing], overall: bool = False) -> RenderableType:
+    """The ranking for a terminal, with its ``remarks`` beneath. ``overall`` is that of heats."""
     least = min((s.average_bet for s in standings if s.rounds), default=10)
+    duplicate = any(s.lost for s in standings)
+    titles = ["Skill", "Behind", "Raw", "Avg bet", "Of bet"]
+    if duplicate:
+        titles = ["Skill", "Behind", "Bets", "Moves", "Won", "Avg bet"]
+    elif len({s.rounds for s in standings if s.finished}) > 1:
+        titles = ["Rounds", "Skill", "Raw", "Avg bet", "Of bet"]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("#", no_wrap=True)
     table.add_column("Name", overflow="fold")
-    for title in ("Rounds", "Skill", "Raw", "Avg bet", "Of bet"):
+    for title in titles:
         style = "bold" if title == "Skill" else ""
         table.add_column(title, justify="right", no_wrap=True, style=style)
     for s in standings:
         # The smallest bet's places on a far larger one would squeeze the names.
-        places = decimals(s.average_bet if s.average_bet > 100 * least else least)
-        table.add_row(
-            s.place,
-            Text(printable(s.name)),
-            f"{s.rounds:,}",
-            with_margin(s.adjusted, places) if s.rounds else "",
-            with_margin(s.raw, places) if s.rounds else "",
-            f"{s.average_bet:,.1f}" if s.rounds else "",
-            "" if s.share_of_bet is None else percent(s.share_of_bet),
-            style="" if s.finished else "dim",
+        places = decimals(s.average_bet if s.average_bet > 100 * least else least, duplicate)
+        cells = [_CELLS[title](s, places) if s.rounds else "" for title in titles]
+        table.add_row(s.place, Text(printable(s.name)), *cells, style="" if s.finished else "dim")
+    key = f"{OVERALL_UNIT if overall else 'Chips a round'}, with 95% intervals. "
+    if duplicate:
+        key += (
+            "Skill is what the decisions win on average, and Won is what they happened to win."
+            " Bets and Moves are what each gave up against perfect play. Behind compares a bot"
+            " with the winner on the same rounds, so it is surer than either Skill."
         )
-    key = "Chips a round, with 95% intervals. Skill is the raw result adjusted for luck."
+    else:
+        key += "Skill is the raw result adjusted for luck."
     return Group(table, Text(), Text(key, "dim"), *map(Text, remarks(standings)))
 
 
+def _behind(s: Standing, places: int) -> str:
+    if s.behind is None or (s.rank == 1 and not s.behind.mean):
+        return ""
+    return with_margin(s.behind, places).removeprefix("+")
+
+
+_CELLS: dict[str, Callable[[Standing, int], str]] = {
+    "Rounds": lambda s, places: f"{s.rounds:,}",
+    "Skill": lambda s, places: with_margin(s.adjusted, places),
+    "Behind": _behind,
+    "Raw": lambda s, places: with_margin(s.raw, places),
+    "Won": lambda s, places: signed(s.raw.mean, max(places - 1, 0)),
+    "Bets": lambda s, places: f"{s.lost.bets:,.{places}f}" if s.lost else "",
+    "Moves": lambda s, places: f"{s.lost.moves:,.{places}f}" if s.lost else "",
+    "Avg bet": lambda s, places: f"{s.average_bet:,.1f}",
+    "Of bet": lambda s, places: "" if s.share_of_bet is None else percent(s.share_of_bet),
+}
+
+
+def verdict(standings: Sequence[Standing]) -> str:
+    """The headline. Those that it names as tied are the rest of the first tier."""
+    if not standings or not standings[0].finished:
+        return "No bot finished, so there is no winner."
+    first, tied = standings[0], standings[0].tied_with
+    if not tied:
+        return f"{first.name} wins."
+    others = " and ".join(tied) if len(tied) < 3 else counted(len(tied), "other bot")
+    if standings[1].rank == first.rank:
+        return f"{first.name} is tied for first with {others}."
+    return f"{first.name} wins on the tiebreak, tied with {others}."
+
+
 def remarks(standings: Sequence[Standing]) -> list[str]:
-    """What a reader could miss in the numbers: ties, unequal bets and bots that stopped."""
+    """What a reader could miss in the numbers: ties, copies, unequal bets and bots that stopped."""
     finished = [s for s in standings if s.finished]
     lines = [_who_is_tied(finished)] if len(finished) > 1 else []
-    bets = [s.average_bet for s in finished if s.rounds]
+    lines += _who_is_alike(finished)
+    bets = [s.average_bet for s in finished if s.rounds and not s.lost]
     if bets and max(bets) > 1.02 * min(bets):
         lines.append(
             "The bets differ. The ranking is by chips, and while the house has the"
@@ -88,37 +147,50 @@ def remarks(standings: Sequence[Standing]) -> list[str]:
     return [printable(line) for line in lines]
 
 
+def tiers(standings: Sequence[Standing]) -> list[list[Standing]]:
+    """The bots that finished, tier by tier."""
+    return [list(tier) for number, tier in groupby(standings, lambda s: s.tier) if number]
+
+
 def _who_is_tied(standings: Sequence[Standing]) -> str:
-    # Each bot with the lower ones that it has not beaten, unless an earlier group says as much.
-    groups: list[list[str]] = []
-    for place, standing in enumerate(standings):
-        lower = [s.name for s in standings[place + 1 :] if s.name in standing.tied_with]
-        group = [standing.name, *lower]
-        if lower and not any(set(group) <= set(earlier) for earlier in groups):
-            groups.append(group)
-    if not groups:
+    shared = [[s.name for s in tier] for tier in tiers(standings) if len(tier) > 1]
+    if not shared:
         return "All can be told apart, with 95% confidence."
-    if sum(map(len, groups)) <= _NAMED:
-        return f"Cannot yet be told apart: {'; '.join(map(_listed, groups))}."
+    if sum(map(len, shared)) <= _NAMED:
+        return f"Cannot yet be told apart: {'; '.join(map(_listed, shared))}."
     if all(len(s.tied_with) == len(standings) - 1 for s in standings):
         return "None of them can yet be told apart."
-    leader = standings[0]
-    rivals = list(leader.tied_with)
-    if len(rivals) > _NAMED:
-        rivals[_NAMED - 1 :] = [f"{len(rivals) - _NAMED + 1} more"]
+    leader, rivals = standings[0].name, standings[0].tied_with
     lead = f"cannot yet be told apart from {_listed(rivals)}" if rivals else "is clear of the rest"
-    return (
-        f"The leader, {leader.name}, {lead}. Each place marked = is too close to another to call."
-    )
+    return f"The leader, {leader}, {lead}. Each place marked = is too close to another to call."
 
 
-def _listed(names: list[str]) -> str:
+def _who_is_alike(standings: Sequence[Standing]) -> list[str]:
+    entrants, named, lines = {s.name for s in standings}, set(), []
+    for s in standings:
+        if s.name in named:
+            continue
+        group = [s.name, *(name for name in s.same_as if name in entrants)]
+        named.update(group)
+        built_in = [name for name in s.same_as if name not in entrants and name != SOLVER]
+        alike = [*group, *(f"the built-in {name}" for name in built_in)]
+        if len(alike) > 1:
+            copies = " They are placed in order of entry." if len(group) > 1 else ""
+            lines.append(f"{_listed(alike)} made all the same bets and moves.{copies}")
+        if SOLVER in s.same_as and SOLVER not in entrants:
+            lines.append(f"{_listed(group)} made every move that the solver would.")
+    return lines
+
+
+def _listed(names: Sequence[str]) -> str:
+    if len(names) > _NAMED:
+        names = [*names[: _NAMED - 1], f"{len(names) - _NAMED + 1} more"]
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
-def decimals(bet: float) -> int:
-    """Enough decimal places to show a tenth of a per cent of this bet."""
-    return 3 if bet < 50 else 2 if bet < 5000 else 0
+def decimals(bet: float, duplicate: bool = False) -> int:
+    """Enough places to show a tenth of a per cent of this bet, or a hundredth if ``duplicate``."""
+    return 3 if bet < (500 if duplicate else 50) else 2 if bet < 5000 else 0
 
 
 def with_margin(result: Estimate, places: int) -> str:

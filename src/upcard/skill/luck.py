@@ -23,7 +23,7 @@ from upcard.game.events import (
     UpcardDealt,
 )
 from upcard.game.hands import Hand
-from upcard.game.moves import DOUBLE, INSURE, SPLIT, peeks_for
+from upcard.game.moves import DOUBLE, INSURE, SPLIT, SURRENDER, peeks_for
 from upcard.game.payouts import INSURANCE_PAYS
 from upcard.game.round import Round
 from upcard.game.rules import Rules
@@ -123,6 +123,8 @@ class _RoundLuck:
                         hands = event.decision.hands + 1
                     elif event.move is INSURE:
                         self.insured[event.decision.seat] = event.paid
+                    elif event.move is SURRENDER:  # if it is early, the peek no longer matters
+                        del opening[event.decision.seat]
                 elif type(event) is HoleDealt:
                     face_down = True
                 elif type(event) is HandSettled:
@@ -152,17 +154,25 @@ class _RoundLuck:
         self.ruled_out = wanted = peeks_for(self.round.rules, upcard)
         surprise = blackjack - self.counts[wanted - 1] / self.left
         for seat, hand in opening.items():
-            swing = hand.stake * rows.peek(hand, upcard.value)
-            swing += self.insured.pop(seat, 0) * (INSURANCE_PAYS + 1)
-            self.luck[seat] += surprise * swing
+            self.luck[seat] += surprise * hand.stake * rows.peek(hand, upcard.value)
+        while self.insured:
+            seat, cost = self.insured.popitem()
+            self.luck[seat] += surprise * cost * (INSURANCE_PAYS + 1)
 
     def _dealer_took(self, dealer: Hand, value: int, hole: bool) -> None:
         """By now every hand is finished, so the round's final hands give nothing away."""
-        for seat, hands in self.round.hands.items():
+        round, rows = self.round, self.positions
+        may_refund = hole and rows.refunds  # then even a hand that has bust hangs on this card
+        for seat, hands in round.hands.items():
+            if hands[0].surrendered:
+                continue
             for hand in hands:
-                if hand.total <= 21 and not hand.surrendered:
-                    row = self.positions.dealer(hand, dealer)
+                if hand.total <= 21 or may_refund:
+                    row = rows.dealer(hand, dealer)
                     self.luck[seat] += hand.stake * self._surprise(row, value, hole)
+            if may_refund:
+                row = rows.opening_bet(hands[0], round.upcard.value)
+                self.luck[seat] += round.bets[seat] * self._surprise(row, value, hole)
         if hole:
             for seat, cost in self.insured.items():
                 self.luck[seat] += cost * self._surprise(_INSURANCE, value, hole)

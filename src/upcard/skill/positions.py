@@ -3,17 +3,38 @@
 These values steer ``luck``, which stays unbiased whatever they are: better ones only take out
 more variance. So they trade the solver's exactness for being ready in a moment, with no Numba.
 Each table is made of rows. A row gives the position's ev after each card that may come next.
+
+Where a dealer's blackjack takes only the opening bet, every hand counts as a push against it.
+The opening bet is charged once for the whole seat, by ``opening_bet``.
 """
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import mul
+from typing import Any
 
 from upcard.game.cards import card_of, full_shoe
 from upcard.game.hands import Hand
 from upcard.game.modelled import BOTH, Modelled
-from upcard.game.moves import DOUBLE, HIT, SPLIT, STAND, dealer_draws, legal_moves, peeks_for
-from upcard.game.payouts import Outcome, is_blackjack, odds, outcome_of, winnings
+from upcard.game.moves import (
+    DOUBLE,
+    HIT,
+    SPLIT,
+    SURRENDER,
+    dealer_draws,
+    legal_moves,
+    offers_surrender_before_peek,
+    peeks_for,
+)
+from upcard.game.payouts import (
+    Outcome,
+    is_blackjack,
+    is_charlie,
+    odds,
+    outcome_of,
+    takes_opening_bet_only,
+    winnings,
+)
 from upcard.game.rules import Rules
 
 #: Ten values: after an ace, after a 2, and so on up to a ten-valued card.
@@ -24,15 +45,19 @@ Row = Sequence[float]
 RICHNESS: Row = (0.29, -0.22, -0.26, -0.35, -0.45, -0.24, -0.12, 0.03, 0.13, 0.29)
 
 _CARDS = [card_of(value) for value in range(1, 11)]
-_DECK = full_shoe(1)
+_ALONE = [Hand.of([card]) for card in _CARDS]
+_ACE_AND_TEN = _ALONE[0].plus(_CARDS[9])
+_SHARES_OF_A_DECK = [count / 52 for count in full_shoe(1)]
 
 MODELLED = Modelled(
     "The luck adjustment",
     decks=range(1, 13),
     hit_soft_17=BOTH,
     dealer_peeks=BOTH,
-    blackjack_pays=("3:2", "6:5", "1:1", "none"),
-    double_on=("any", "9-11", "10-11"),
+    peek_under=("ace-and-ten", "ace"),
+    dealer_blackjack_takes=("all", "opening-bet"),
+    blackjack_pays=("3:2", "6:5", "7:5", "2:1", "1:1", "none"),
+    double_on=("any", "8-11", "9-11", "10-11"),
     double_after_split=BOTH,
     double_any_cards=BOTH,
     double_for_less=BOTH,
@@ -40,23 +65,40 @@ MODELLED = Modelled(
     split_aces=BOTH,
     resplit_aces=BOTH,
     hit_split_aces=BOTH,
-    surrender=("none", "late"),
+    surrender=("none", "late", "early", "early-except-ace"),
     insurance=BOTH,
+    charlie=(None, 5, 6, 7),
+    push_22=BOTH,
 )
 
 
 class Positions:
-    """The rows for one set of rules. Upcards are given by value."""
+    """The rows for one set of rules. Upcards are given by value.
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+    ``shares`` is the chance of each card. To value many decks at once, give ten NumPy arrays,
+    and ``numpy.maximum`` as ``larger``. Every ev is then an array too.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        shares: Sequence[Any] = _SHARES_OF_A_DECK,
+        larger: Callable[[Any, Any], Any] = max,
+    ) -> None:
+        MODELLED.check(rules)
+        self.rules, self._shares, self._larger = rules, shares, larger
+        self.refunds = takes_opening_bet_only(rules, _ACE_AND_TEN)  #: of doubles and splits
         self._rows: dict[tuple[object, ...], Row] = {}
-        self._standing: dict[tuple[int, bool, int], float] = {}
+        self._means: dict[tuple[int, int], float] = {}
         self._peeks: dict[tuple[int, int, int], float] = {}
-        self._alone = [Hand.of([card]) for card in _CARDS]
         self._blackjack_per = odds(rules, Outcome.BLACKJACK)[1]
-        self._deal = _opening(self._alone, self._before_peek)
-        self._paid_blackjack = _opening(self._alone, self._chance_of_blackjack)
+        self._deal = self._opening(self._before_peek)
+        self._paid_blackjack = self._opening(self._chance_of_paid_blackjack)
+
+    @property
+    def round_ev(self) -> float:
+        """A whole round, without insurance."""
+        return self._mean(self._deal[0][0])
 
     def deal(self, bet: int, first: int, upcard: int) -> Row:
         """The next card of the deal. The seat's ``first`` and the ``upcard`` are 0 until dealt."""
@@ -69,7 +111,7 @@ class Positions:
         return [ev - kept * chance for ev, chance in zip(row, chances, strict=True)]
 
     def peek(self, hand: Hand, upcard: int) -> float:
-        """What an opening hand gains, or rather loses, if the peek finds a blackjack."""
+        """How much an opening hand's ev changes if the peek finds a blackjack."""
         key = hand.cards[0].value, hand.cards[1].value, upcard
         if key not in self._peeks:
             self._peeks[key] = self._against_blackjack(hand) - self._best(hand, upcard)
@@ -78,67 +120,90 @@ class Positions:
     def hit(self, hand: Hand, upcard: int, hands: int = 1) -> Row:
         """The hand takes a card and plays on. It may be one card of a split into ``hands``."""
         # All that the legal moves can depend on, once another card has come.
-        key = "hit", hand.total, hand.soft, hand.from_split, len(hand.cards) == 1 and hands, upcard
+        cards = len(hand.cards)
+        of_split = hands if cards == 1 else 0
+        counted = cards if self.rules.charlie else 0
+        key = "hit", hand.total, hand.soft, hand.from_split, of_split, counted, upcard
         return self._rows.get(key) or self._fill(
             key, hand, lambda after: self._best(after, upcard, hands)
         )
 
     def double(self, hand: Hand, upcard: int) -> Row:
         """The hand takes its last card."""
-        key = "double", hand.total, hand.soft, upcard
+        key = "double", hand.total, hand.soft, len(hand.cards) + 1 == self.rules.charlie, upcard
         return self._rows.get(key) or self._fill(
             key, hand, lambda after: self._stand(after, upcard)
         )
 
     def dealer(self, hand: Hand, dealer: Hand) -> Row:
         """The dealer turns or draws a card against this finished hand."""
-        blackjack = is_blackjack(self.rules, hand)
-        key = "dealer", hand.total, blackjack, dealer.total, dealer.soft, len(dealer.cards) == 1
+        rules, total = self.rules, min(max(hand.total, 16), 22)  # the totals that fare differently
+        wins_outright = is_blackjack(rules, hand), is_charlie(rules, hand)
+        key = "dealer", total, wins_outright, dealer.total, dealer.soft, len(dealer.cards) == 1
         return self._rows.get(key) or self._fill(key, dealer, lambda after: self._end(hand, after))
+
+    def opening_bet(self, hand: Hand, upcard: int) -> Row:
+        """What the hole card takes of the opening bet, where a blackjack takes that alone."""
+        key = "opening bet", is_blackjack(self.rules, hand), upcard
+        return self._rows.get(key) or self._fill(
+            key,
+            _ALONE[upcard - 1],
+            lambda dealer: self._against_blackjack(hand) if self._is_refund(dealer) else 0.0,
+        )
 
     def _stand(self, hand: Hand, upcard: int) -> float:
         """A finished hand, once any peek has found nothing."""
-        if hand.bust:
-            return self._pays(Outcome.BUST)
-        key = hand.total, is_blackjack(self.rules, hand), upcard
-        if key not in self._standing:
-            dealer = self._alone[upcard - 1]
-            ruled_out = peeks_for(self.rules, dealer.cards[0])
-            self._standing[key] = _mean(self.dealer(hand, dealer), ruled_out)
-        return self._standing[key]
+        ruled_out = peeks_for(self.rules, _CARDS[upcard - 1])
+        return self._kept_mean(self.dealer(hand, _ALONE[upcard - 1]), ruled_out)
 
     def _best(self, hand: Hand, upcard: int, hands: int = 1) -> float:
         """A hand in play, once any peek has found nothing."""
         best = self._stand(hand, upcard)
-        for move in legal_moves(self.rules, hand, hands):
+        for move in legal_moves(self.rules, hand, hands, upcard=_CARDS[upcard - 1]):
             if move is HIT:
-                best = max(best, _mean(self.hit(hand, upcard)))
+                ev = self._kept_mean(self.hit(hand, upcard))
             elif move is DOUBLE:
-                best = max(best, 2 * _mean(self.double(hand, upcard)))
+                ev = 2 * self._kept_mean(self.double(hand, upcard))
             elif move is SPLIT:
                 half = Hand.of(hand.cards[:1], from_split=True)
-                best = max(best, 2 * _mean(self.hit(half, upcard, hands + 1)))
-            elif move is not STAND:
-                best = max(best, self._pays(Outcome.SURRENDER))
+                ev = 2 * self._kept_mean(self.hit(half, upcard, hands + 1))
+            elif move is SURRENDER:  # which saves the opening bet from a blackjack too
+                ev = self._pays(Outcome.SURRENDER) - self._opening_bet_ev(hand, upcard)
+            else:
+                continue
+            best = self._larger(best, ev)
         return best
 
-    def _against_blackjack(self, hand: Hand) -> float:
-        return self._pays(outcome_of(self.rules, hand, self._alone[0].plus(_CARDS[9])))
+    def _opening_bet_ev(self, hand: Hand, upcard: int) -> float:
+        if not self.refunds:
+            return 0.0
+        ruled_out = peeks_for(self.rules, _CARDS[upcard - 1])
+        return self._kept_mean(self.opening_bet(hand, upcard), ruled_out)
 
-    def _before_peek(self, hand: Hand, dealer: Hand) -> float:
-        upcard = dealer.cards[0]
-        wanted = peeks_for(self.rules, upcard)
-        found = _DECK[wanted - 1] / sum(_DECK) if wanted else 0
-        return found * self._against_blackjack(hand) + (1 - found) * self._best(hand, upcard.value)
+    def _before_peek(self, hand: Hand, upcard: int) -> float:
+        ev = self._best(hand, upcard) + self._opening_bet_ev(hand, upcard)
+        if wanted := peeks_for(self.rules, _CARDS[upcard - 1]):
+            ev = ev + self._shares[wanted - 1] * (self._against_blackjack(hand) - ev)
+        if offers_surrender_before_peek(self.rules, hand, _CARDS[upcard - 1]):
+            ev = self._larger(ev, self._pays(Outcome.SURRENDER))
+        return ev
 
-    def _chance_of_blackjack(self, hand: Hand, dealer: Hand) -> float:
+    def _chance_of_paid_blackjack(self, hand: Hand, upcard: int) -> float:
         if not is_blackjack(self.rules, hand):
             return 0
-        return self._before_peek(hand, dealer) / self._pays(Outcome.BLACKJACK)
+        return self._before_peek(hand, upcard) / self._pays(Outcome.BLACKJACK)
+
+    def _against_blackjack(self, hand: Hand) -> float:
+        return self._pays(outcome_of(self.rules, hand, _ACE_AND_TEN))
+
+    def _is_refund(self, dealer: Hand) -> bool:
+        return self.refunds and takes_opening_bet_only(self.rules, dealer)
 
     def _end(self, hand: Hand, dealer: Hand) -> float:
-        if dealer_draws(self.rules, dealer):
-            return _mean(self.dealer(hand, dealer))
+        if self._is_refund(dealer):
+            return 0.0
+        if dealer_draws(self.rules, dealer) and not hand.bust:
+            return self._kept_mean(self.dealer(hand, dealer))
         return self._pays(outcome_of(self.rules, hand, dealer))
 
     def _pays(self, outcome: Outcome) -> float:
@@ -149,24 +214,29 @@ class Positions:
         row = self._rows[key] = tuple([ev(hand.plus(card)) for card in _CARDS])
         return row
 
+    def _opening(self, ev: Callable[[Hand, int], float]) -> list[list[Row]]:
+        """The deal's rows, by the seat's first card and then the upcard; 0 is not yet dealt."""
+        by_first: list[list[Row]] = []
+        for first in _ALONE:
+            seconds = [[ev(first.plus(card), up) for card in _CARDS] for up in range(1, 11)]
+            by_first.append([list(map(self._mean, seconds)), *seconds])
+        return [[[self._mean(rows[0]) for rows in by_first]], *by_first]
 
-def _opening(alone: list[Hand], ev: Callable[[Hand, Hand], float]) -> list[list[Row]]:
-    """The rows of the deal, by the seat's first card and then the upcard; 0 is not yet dealt."""
-    by_first: list[list[Row]] = []
-    for first in alone:
-        seconds = [[ev(first.plus(card), dealer) for card in _CARDS] for dealer in alone]
-        by_first.append([list(map(_mean, seconds)), *seconds])
-    return [[[_mean(rows[0]) for rows in by_first]], *by_first]
+    def _kept_mean(self, row: Row, ruled_out: int = 0) -> float:
+        """The mean of one of ``_rows``, worked out only once."""
+        key = id(row), ruled_out
+        if key not in self._means:
+            self._means[key] = self._mean(row, ruled_out)
+        return self._means[key]
 
-
-def _mean(row: Row, ruled_out: int = 0) -> float:
-    weights = list(_DECK)
-    if ruled_out:
-        weights[ruled_out - 1] = 0
-    return sum(map(mul, weights, row)) / sum(weights)
+    def _mean(self, row: Row, ruled_out: int = 0) -> float:
+        mean: float = sum(map(mul, self._shares, row))
+        if ruled_out:
+            share = self._shares[ruled_out - 1]
+            mean = (mean - share * row[ruled_out - 1]) / (1 - share)
+        return mean
 
 
 @lru_cache(maxsize=32)
 def positions(rules: Rules) -> Positions:
-    MODELLED.check(rules)
     return Positions(rules)

@@ -3,8 +3,8 @@
 Rounds of one shoe rise and fall together, so it is shoes that count as independent trials.
 """
 
-from collections.abc import Hashable, Iterable
-from math import expm1, sqrt
+from collections.abc import Hashable, Iterable, Sequence
+from math import erfc, expm1, log1p, sqrt
 
 from msgspec import Struct, field, structs
 
@@ -28,9 +28,36 @@ class Estimate(Struct, frozen=True):
         if self.stderr is None:
             return None
         # Student's t, by Wallace's approximation (1959), which errs on the wide side.
-        freedom = max(self.shoes - 1, 1)
+        freedom = self._freedom
         stretched = z * (8 * freedom + 3) / (8 * freedom + 1)
         return self.stderr * sqrt(freedom * expm1(stretched**2 / freedom))
+
+    @staticmethod
+    def sum_of(parts: Sequence[tuple[float, "Estimate"]]) -> "Estimate":
+        """A weighted sum of independent estimates, with Welch's degrees of freedom."""
+        mean = sum(weight * part.mean for weight, part in parts)
+        variance = doubt = 0.0
+        for weight, part in parts:
+            if part.stderr is None:
+                return Estimate(mean)
+            variance += (weight * part.stderr) ** 2
+            doubt += (weight * part.stderr) ** 4 / part._freedom
+        return Estimate(mean, sqrt(variance), 1 + variance**2 / doubt if doubt else 2)
+
+    @property
+    def p_value(self) -> float:
+        """The chance of a mean this far from zero, if the truth were zero."""
+        if self.stderr is None or not self.mean:
+            return 1.0
+        if not self.stderr:
+            return 0.0
+        freedom = self._freedom
+        stretched = sqrt(freedom * log1p((self.mean / self.stderr) ** 2 / freedom))
+        return erfc(stretched * (8 * freedom + 1) / (8 * freedom + 3) / sqrt(2))
+
+    @property
+    def _freedom(self) -> float:
+        return max(self.shoes - 1, 1)
 
     @property
     def low(self) -> float | None:

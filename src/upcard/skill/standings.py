@@ -1,19 +1,40 @@
-"""A ranking by adjusted result, with the pairs of bots that are too close to tell apart."""
+"""A ranking by adjusted result, with the bots that are too close to tell apart."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from math import hypot
+from statistics import NormalDist
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from upcard.skill.score import Estimate, Score
 
-#: What a contest announces before it starts.
+#: What a contest announces before it starts, if each bot is dealt its own cards.
 TIEBREAK = (
     "Bots that cannot be told apart are shown as tied. A tie is broken by the higher adjusted"
     " result, then by the higher raw result, then by the earlier entry."
 )
+#: And if all are dealt the same rounds. Copies then get equal scores, and chance plays no part.
+DUPLICATE_TIEBREAK = (
+    "Bots that cannot be told apart are shown as tied, in the order of their scores. Equal scores"
+    " go to the earlier entry, so a copy cannot pass the bot that it copied."
+)
+
+#: In ``same_as``, for a bot whose every move was the best one.
+SOLVER = "solver"
+
+_CHANCE_OF_A_FALSE_ORDER = 0.05
+
+Ties = dict[str, set[str]]
+
+
+class Lost(Struct, frozen=True):
+    """Chips a round given up against perfect play."""
+
+    bets: float
+    moves: float
 
 
 class Standing(Struct, frozen=True):
@@ -28,16 +49,30 @@ class Standing(Struct, frozen=True):
     finished: bool = True
     note: str = ""
     tied_with: tuple[str, ...] = ()  #: the bots that it cannot be told apart from, best first
+    tier: int | None = None  #: from 1; None for a bot that did not finish
+    shares_tier: bool = False
+    behind: Estimate | None = None  #: the winner; None for a bot that did not finish
+    lost: Lost | None = None  #: only for duplicate rounds, like the next two
+    same_as: tuple[str, ...] = ()
+    ahead_of: Mapping[str, Estimate] = {}  #: its paired difference from each other bot
 
     @property
     def place(self) -> str:
-        """``1``, or ``1=`` in a tie; a dash for a bot that did not finish."""
-        return f"{self.rank}{'=' if self.tied_with else ''}" if self.finished else "-"
+        """``1``, or ``1=`` in a tier with others; a dash for a bot that did not finish."""
+        return f"{self.rank}{'=' if self.shares_tier else ''}" if self.finished else "-"
 
     @property
     def share_of_bet(self) -> float | None:
         """The adjusted result for each chip bet, which compares bots that bet differently."""
         return self.adjusted.mean / self.average_bet if self.average_bet else None
+
+    def lead_over(self, other: "Standing") -> Estimate:
+        """Paired if they played the same rounds, and otherwise as independent results."""
+        if other.name in self.ahead_of:
+            return self.ahead_of[other.name]
+        if other.name == self.name:
+            return Estimate(0, 0, self.adjusted.shoes)
+        return Estimate.sum_of([(1, self.adjusted), (-1, other.adjusted)])
 
     def as_dict(self) -> dict[str, Any]:
         return {
@@ -51,6 +86,10 @@ class Standing(Struct, frozen=True):
             "finished": self.finished,
             "note": self.note,
             "tied_with": list(self.tied_with),
+            "tier": self.tier,
+            "behind": self.behind and self.behind.as_dict(),
+            "lost": self.lost and asdict(self.lost),
+            "same_as": list(self.same_as),
         }
 
 
@@ -60,55 +99,106 @@ def rank(
     *,
     tiebreak: bool = False,
 ) -> list[Standing]:
-    """Rank named scores, given in order of entry. Every pair is compared, so keep to hundreds.
+    """Rank players who were dealt their own cards, given in order of entry.
 
-    ``unfinished`` says why each such bot stopped; they come last. Equal results share a rank,
-    unless ``tiebreak`` applies ``TIEBREAK``.
+    Every pair is compared, so keep to hundreds. ``unfinished`` says why each such bot stopped; they
+    come last. Equal results share a rank, unless ``tiebreak`` applies ``TIEBREAK``.
     """
     notes = unfinished or {}
-    raw = {name: score.raw for name, score in scores.items()}
-    adjusted = {name: score.adjusted for name, score in scores.items()}
-
-    def merit(name: str) -> tuple[float, ...]:
-        results = [adjusted[name], raw[name]] if tiebreak else [adjusted[name]]
-        # Equal results may differ in their last digits, if they were summed in another order.
-        means = [-float(f"{result.mean:.10g}") for result in results]
-        return name in notes, not scores[name].rounds, *means
-
-    merits = {name: merit(name) for name in scores}
-    order = sorted(scores, key=merits.__getitem__)
-    ties = _ties({name: adjusted[name] for name in order if name not in notes})
-    ranks: dict[tuple[float, ...], int] = {}
-    return [
+    lines = [
         Standing(
             name,
-            place if tiebreak else ranks.setdefault(merits[name], place),
-            scores[name].rounds,
-            raw[name],
-            adjusted[name],
-            scores[name].average_bet,
+            0,
+            score.rounds,
+            score.raw,
+            score.adjusted,
+            score.average_bet,
             name not in notes,
             notes.get(name, ""),
-            tuple(ties.get(name, ())),
         )
-        for place, name in enumerate(order, 1)
+        for name, score in scores.items()
     ]
+    if tiebreak:
+        lines.sort(key=lambda line: -_significant(line.raw.mean))
+    standings = placed(lines)
+    if tiebreak:
+        return standings
+    ranks: dict[tuple[float, ...], int] = {}
+    return [replace(line, rank=ranks.setdefault(_merit(line), line.rank)) for line in standings]
 
 
-def _ties(results: Mapping[str, Estimate]) -> dict[str, list[str]]:
+def placed(lines: Sequence[Standing]) -> list[Standing]:
+    """Sort the lines, and fill in their ranks, ties and tiers. Equal results keep their order.
+
+    A tier runs from its leader down to the last bot that cannot be told apart from that leader.
+    """
+    lines = sorted(lines, key=_merit)
+    finished = [line for line in lines if line.finished]
+    paired = all(line.ahead_of for line in finished)
+    ties = _paired_ties(finished) if paired else _independent_ties(finished)
+    names = [line.name for line in finished]
+    standings: list[Standing] = []
+    tier = 0
+    while (first := len(standings)) < len(names):
+        leader, tier = names[first], tier + 1
+        end = max(n for n, name in enumerate(names, 1) if name == leader or name in ties[leader])
+        if tier == 1:  # so that the first tier is exactly the winner and those tied with it
+            for name in names[1:end]:
+                ties[leader].add(name)
+                ties[name].add(leader)
+        standings += [
+            replace(
+                line,
+                rank=place,
+                tied_with=tuple(name for name in names if name in ties[line.name]),
+                tier=tier,
+                shares_tier=end - first > 1,
+                behind=finished[0].lead_over(line),
+            )
+            for place, line in enumerate(finished[first:end], first + 1)
+        ]
+    stopped = enumerate(lines[len(names) :], len(names) + 1)
+    return standings + [replace(line, rank=place) for place, line in stopped]
+
+
+def _merit(line: Standing) -> tuple[float, ...]:
+    return not line.finished, not line.rounds, -_significant(line.adjusted.mean)
+
+
+def _significant(result: float) -> float:
+    """Equal results may differ in their last digits, if they were summed in another order."""
+    return float(f"{result:.10g}")
+
+
+def _independent_ties(lines: Sequence[Standing]) -> Ties:
     """Who cannot be told from whom, so that all the differences claimed hold together at 95%.
 
-    If each pair were tested at 95%, thirty identical bots would show about twenty differences.
+    If each pair were tested at 95%, thirty identical bots would show about twenty differences. So
+    the 5% is shared out among the pairs (Bonferroni's correction).
     """
-    from statistics import NormalDist
-
-    pairs = list(combinations(results, 2))
-    z = NormalDist().inv_cdf(1 - 0.025 / max(len(pairs), 1))
-    margins = {name: result.margin(z) for name, result in results.items()}
-    ties: dict[str, list[str]] = {name: [] for name in results}
+    pairs = list(combinations(lines, 2))
+    z = NormalDist().inv_cdf(1 - _CHANCE_OF_A_FALSE_ORDER / 2 / max(len(pairs), 1))
+    margins = {line.name: line.adjusted.margin(z) for line in lines}
+    ties: Ties = {line.name: set() for line in lines}
     for one, other in pairs:
-        a, b = margins[one], margins[other]
-        if a is None or b is None or abs(results[one].mean - results[other].mean) <= hypot(a, b):
-            ties[one].append(other)
-            ties[other].append(one)
+        a, b = margins[one.name], margins[other.name]
+        if a is None or b is None or one.adjusted.mean - other.adjusted.mean <= hypot(a, b):
+            ties[one.name].add(other.name)
+            ties[other.name].add(one.name)
+    return ties
+
+
+def _paired_ties(lines: Sequence[Standing]) -> Ties:
+    """The same promise, by Holm's method: the 5% is shared only among the pairs still in doubt."""
+    pairs = sorted(
+        (one.lead_over(other).p_value, one.name, other.name)
+        for one, other in combinations(lines, 2)
+    )
+    ties: Ties = {line.name: set() for line in lines}
+    doubtful = False
+    for settled, (p_value, one_name, other_name) in enumerate(pairs):
+        doubtful = doubtful or p_value > _CHANCE_OF_A_FALSE_ORDER / (len(pairs) - settled)
+        if doubtful:
+            ties[one_name].add(other_name)
+            ties[other_name].add(one_name)
     return ties

@@ -37,14 +37,16 @@ def test_it_prints_what_the_library_returns():
     assert printed["trip_risk_of_ruin"] == result.risk_of_ruin(100, 10_000)
     assert (printed["seed"], printed["interrupted"], printed["by_count"]) == ("1", False, [])
     text = output("")
-    assert f"{result.ev:+.5f} ± {result.stderr:.5f} bets a round" in text
+    assert f"{result.ev:+.5f} ± {1.96 * result.stderr:.5f} bets a round" in text
     assert f"{result.won:.2%} won, {result.lost:.2%} lost, {result.pushed:.2%} pushed" in text
 
 
 def test_a_count_adds_its_figures_and_a_table():
     text = output("--count hi-lo --bankroll 500")
-    assert re.search(r"N0 +[\d,]+ rounds\nRisk of ruin .* with 500 bets", text)
-    assert re.search(r"\n +\+3 +\d\.\d\d% +4 +[+-]\d\.\d\d% ± \d\.\d\d\n", text)
+    assert re.search(r"SCORE +[\d.]+ \([\d.]+ to [\d.]+\)\nN0 +[\d,]+ rounds \([\d,]+ to ", text)
+    assert re.search(r"Win an hour +\+[\d.]+ ± [\d.]+ chips, at 100 rounds", text)
+    assert re.search(r"Risk of ruin .* with 500 bets\n +[\d.]+% \([\d.]+% to [\d.]+%\) ever", text)
+    assert re.search(r"\n +\+3 +\d\.\d\d% +4 +1\.\d{3} +[+-]\d\.\d\d% ± \d\.\d\d\n", text)
     assert output("--ramp --bankroll 500") == text
 
 
@@ -85,7 +87,7 @@ def test_plots_are_drawn(tmp_path):
     output("--trip 100 --count hi-lo --plot", tmp_path / "count.SVG")
     drawn = (tmp_path / "count.SVG").read_text(encoding="utf-8")
     assert "Bankroll over 2,000 trips" in drawn
-    assert "Advantage by true count" in drawn
+    assert "Advantage by count" in drawn
 
 
 @pytest.mark.parametrize(
@@ -123,7 +125,7 @@ def test_ctrl_c_prints_the_result_so_far():
         import contextlib, signal, upcard.cli, upcard.cli._progress as progress
         signal.signal(signal.SIGINT, signal.default_int_handler)
         interrupt = lambda rounds: signal.raise_signal({signal.SIGINT:d})
-        progress.progress_bar = lambda total: contextlib.nullcontext(interrupt)
+        progress.progress_bar = lambda *total: contextlib.nullcontext(interrupt)
         upcard.cli.main()"""
     args = ["simulate", "--rules", "classic", "--rounds", "1e13", "--threads", "1", "--json"]
     done = subprocess.run([sys.executable, "-c", program, *args], capture_output=True, text=True)

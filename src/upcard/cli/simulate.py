@@ -1,36 +1,63 @@
 """``upcard simulate``: what a chart, a count or a cut card is worth, and its risk."""
 
-from math import isfinite
+from collections.abc import Callable
+from functools import partial
+from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
-from msgspec.structs import asdict, replace
 
 from upcard.cli._cluster import cluster_option, threads_option
+from upcard.cli._counting import CountingOptions, counting_options
 from upcard.cli._options import (
     FILE,
     Whole,
     json_option,
     print_json,
-    rounds_option,
     rules_options,
     seed_option,
+    state_game,
 )
 from upcard.cli._progress import progress_bar
-from upcard.game.errors import UpcardError
+from upcard.game.errors import note, quote
 from upcard.game.rules import Rules
-from upcard.support.text import counted, percent, printable, signed
+from upcard.support.rules_file import rules_name
+from upcard.support.text import counted, printable
 
 if TYPE_CHECKING:
-    from upcard.sim import Result, System
+    from upcard.sim import Result
 
-_ENOUGH_TO_MOVE = 999  # rounds; in fewer, a count might stay at 0 by chance
+
+def _read_margin(ctx: click.Context, param: click.Parameter, typed: str | None) -> float | None:
+    if typed is None:
+        return None
+    text = typed.strip().lstrip("±").replace(",", ".")
+    try:
+        margin = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        margin = 0
+    if not 0 < margin < inf:
+        raise click.BadParameter(f"{quote(typed)} is not a margin above 0, like 0.0001 or 0.01%.")
+    return margin
 
 
 @click.command("simulate")
 @rules_options()
-@rounds_option(100_000_000, "How many to play, as in 1e9.")
+@click.option(
+    "--rounds",
+    type=Whole(1, 10**13),
+    help="How many to play, as in 1e9.  [default: 100,000,000, or as --margin needs]",
+)
+@click.option(
+    "--margin",
+    metavar="BETS",
+    callback=_read_margin,
+    help="Play until the result of a round is known to ± this much of a bet, as in 0.001%.",
+)
+@click.option(
+    "--raw", is_flag=True, help="Leave the luck in: faster rounds, but far larger errors."
+)
 @seed_option
 @click.option(
     "--chart",
@@ -39,27 +66,7 @@ _ENOUGH_TO_MOVE = 999  # rounds; in fewer, a count might stay at 0 by chance
     metavar="FILE",
     help="Play this CSV, from 'upcard chart --out', in place of basic strategy.",
 )
-@click.option(
-    "--count",
-    metavar="hi-lo|TAGS",
-    help="Count cards: hi-lo, or ten tags for the ace, 2 to 9 and the tens.",
-)
-@click.option(
-    "--ramp",
-    is_flag=False,
-    flag_value="1-8",
-    metavar="[RAMP]",
-    help="Bets by true count: a spread (1-12), the bets from +1 up (1,2,4,8), counts with their"
-    " bets (2:2,5:8), or flat. A bet of 0 sits out.  [default: 1-8]",
-)
-@click.option(
-    "--indexes",
-    metavar="FILE|none",
-    help="A CSV of plays and insurance by true count.  [default: Hi-Lo's own, for Hi-Lo]",
-)
-@click.option(
-    "--insure-at", type=int, metavar="COUNT", help="Take insurance from this true count up."
-)
+@counting_options()
 @click.option(
     "--bankroll",
     type=Whole(1, 10**12),
@@ -72,6 +79,12 @@ _ENOUGH_TO_MOVE = 999  # rounds; in fewer, a count might stay at 0 by chance
     help="The rounds that the bankroll must last, and that --plot draws.  [default: 10,000]",
 )
 @click.option(
+    "--rounds-an-hour",
+    type=Whole(1, 10**6),
+    default=100,
+    help="Played or watched, for the win an hour.  [default: 100]",
+)
+@click.option(
     "--plot",
     type=FILE,
     metavar="FILE",
@@ -82,15 +95,15 @@ _ENOUGH_TO_MOVE = 999  # rounds; in fewer, a count might stay at 0 by chance
 @json_option
 def command(
     rules: Rules,
-    rounds: int,
+    rounds: int | None,
+    margin: float | None,
+    raw: bool,
     seed: int | None,
     chart_file: Path | None,
-    count: str | None,
-    ramp: str | None,
-    indexes: str | None,
-    insure_at: int | None,
+    counting: CountingOptions,
     bankroll: float | None,
     trip: int,
+    rounds_an_hour: int,
     plot: Path | None,
     threads: int | None,
     cluster: str | None,
@@ -98,141 +111,95 @@ def command(
 ) -> None:
     """Play millions of rounds to price a chart, a count or a cut card.
 
-    One seat plays the dealer from real shoes. Amounts are in minimum bets. Ctrl-C stops early
-    and prints the result so far.
+    The rounds are dealt from real shoes, and the luck of the cards is taken out of the result.
+    Amounts are in minimum bets. Ctrl-C stops early and prints the result so far.
 
     \b
     Examples:
-      upcard simulate --rounds 1e9
+      upcard simulate --margin 0.001%
       upcard simulate --chart mine.csv --seed 1
-      upcard simulate --set decks=2 --set reshuffle_below=26 --count hi-lo
-      upcard simulate --count hi-lo --ramp 1-12 --bankroll 1000 --plot risk.png
+      upcard simulate --rules "2D H17 DAS 75%" --count zen --ramp best:1-6
+      upcard simulate --count hi-lo --players 4 --hands 2 --enter-at 2 --leave-at -1
+      upcard simulate --count ko --ramp 1-12 --bankroll 1000 --plot risk.png
     """
-    from upcard.sim import read_chart, simulate
+    from upcard.report import simulation as report
+    from upcard.sim import read_chart
+    from upcard.support.cluster import check_place
 
-    chart = read_chart(chart_file) if chart_file else None
-    system = _system(rules, count, ramp, indexes, insure_at)
-    bankroll = bankroll or rules.chips / rules.min_bet
+    check_place(threads, cluster)
     if plot:
         from upcard.report import plots
 
         plots.check_picture(plot)
-
-    result: Result | None = None
-    try:
-        with progress_bar(rounds) as advance:
-
-            def note(so_far: "Result") -> None:
-                nonlocal result
-                before, result = result, so_far
-                advance(so_far.rounds - (before.rounds if before else 0))
-
-            simulate(
-                rules,
-                rounds,
-                chart=chart,
-                system=system,
-                seed=seed,
-                threads=threads,
-                cluster=cluster,
-                progress=note,
-            )
-    except KeyboardInterrupt:
-        click.echo("Stopped early." if result else "Stopped before any result.", err=True)
-    if result and as_json:
-        print_json(_as_json(result, bankroll, trip) | {"interrupted": result.rounds < rounds})
-    elif result:
-        click.echo("\n".join(_summary(result, bankroll, trip) + _by_count(result)))
-    if not result or result.rounds < rounds:
+    chart = read_chart(chart_file, rules) if chart_file else None
+    system = counting.system(rules, chart, threads=threads) if counting.asks_for_a_count else None
+    _note_ignored_rules(rules, counting)
+    run = report.Run(
+        rules=rules,
+        system=system,
+        players=counting.players,
+        hands=counting.hands,
+        raw=raw,
+        bankroll=bankroll or rules.chips / rules.min_bet,
+        trip=trip,
+        rounds_an_hour=rounds_an_hour,
+    )
+    game = {"chart": chart, "system": system, "players": run.players, "hands": run.hands}
+    result, interrupted = _simulate(
+        rules, rounds, margin, raw=raw, seed=seed, threads=threads, cluster=cluster, **game
+    )
+    if result:
+        state_game(rules, as_json)
+        if as_json:
+            print_json(report.as_json(run, result) | {"interrupted": interrupted})
+        else:
+            click.echo(report.as_text(run, result))
+    if interrupted or not result:
         raise click.Abort
     if plot:
-        from upcard.sim.simulation import prepare
-
-        plots.draw(plot, prepare(rules, chart, system), result, bankroll, trip)
+        plots.draw(plot, rules, result, run.bankroll, trip, **game)
         click.echo(f"Drew {printable(str(plot))}.", err=True)
 
 
-def _system(
-    rules: Rules, count: str | None, ramp: str | None, indexes: str | None, insure_at: int | None
-) -> "System | None":
-    """Any of these options asks for a count, which is Hi-Lo unless another is named."""
-    from upcard.strategy.counting import HI_LO
-    from upcard.strategy.notation import read_ramp, read_tags
-    from upcard.strategy.spreadsheets import read_indexes
-    from upcard.strategy.system import System
+def _simulate(
+    rules: Rules, rounds: int | None, margin: float | None, **options: Any
+) -> tuple["Result | None", bool]:
+    """Simulate behind a progress bar. Return the last result, and whether Ctrl-C cut it short."""
+    from upcard.sim.simulation import MOST_ROUNDS, USUAL_ROUNDS, rounds_needed, simulate
 
-    if all(option is None for option in (count, ramp, indexes, insure_at)):
-        return None
-    tags = HI_LO if count is None else read_tags(count)
-    system = System.hi_lo(rules) if tags == HI_LO else System(tags=tags)
-    if indexes is not None:
-        plays, index = ([], None) if indexes.lower() == "none" else read_indexes(Path(indexes))
-        system = replace(system, deviations=plays, insure_at=index)
-    if insure_at is not None:
-        if not rules.insurance:
-            raise UpcardError("These rules offer no insurance: add --set insurance=true.")
-        system = replace(system, insure_at=insure_at)
-    if ramp is not None:
-        low_bet, steps = read_ramp(ramp)
-        system = replace(system, low_bet=low_bet, ramp=steps)
-    return System(**asdict(system))  # checked afresh, which ``replace`` does not do
+    limit = rounds or (MOST_ROUNDS if margin else USUAL_ROUNDS)
+    result: Result | None = None
+    shown = 0
 
+    def follow(advance: Callable[[int], None], so_far: "Result") -> None:
+        nonlocal result, shown
+        result, done = so_far, so_far.rounds
+        if margin:
+            done = min(int(100 * done / min(limit, rounds_needed(so_far, margin))), 100)
+        advance(done - shown)
+        shown = done
 
-def _as_json(result: "Result", bankroll: float, trip: int) -> dict[str, object]:
-    return asdict(result) | {
-        "seed": str(result.seed),  # as everywhere, because JSON readers round large numbers
-        "per_100": 100 * result.ev,
-        "advantage": result.advantage,
-        "n0": result.n0,
-        "bankroll": bankroll,
-        "risk_of_ruin": result.risk_of_ruin(bankroll),
-        "trip": trip,
-        "trip_risk_of_ruin": result.risk_of_ruin(bankroll, trip),
-    }
+    try:
+        with progress_bar(*((100, "per cent") if margin else (limit, "rounds"))) as advance:
+            last = simulate(
+                rules, limit, margin=margin, progress=partial(follow, advance), **options
+            )
+    except KeyboardInterrupt:
+        click.echo("Stopped early." if result else "Stopped before any result.", err=True)
+        return result, True
+    if margin and last.rounds < (needed := rounds_needed(last, margin)):
+        about = f" It needs about {needed:,.0f}." if needed < inf else ""
+        note(f"The margin was not reached in {counted(limit, 'round')}.{about}")
+    return last, False
 
 
-def _summary(result: "Result", bankroll: float, trip: int) -> list[str]:
-    ev, stderr = result.ev, result.stderr
-    facts = {
-        "Rounds": f"{result.rounds:,} (seed {result.seed})",
-        "Result": f"{signed(ev, 5)}{_error(stderr, 5)} bets a round",
-        "Per 100 rounds": f"{signed(100 * ev, 3)}{_error(100 * stderr, 3)} bets",
-        "Hands": f"{percent(result.won)} won, {percent(result.lost)} lost,"
-        f" {percent(result.pushed)} pushed",
-    }
-    if not result.played:
-        del facts["Hands"]
-    if result.sd > 0:
-        facts["Standard deviation"] = f"{result.sd:,.3f} bets a round"
-    if result.by_count and result.mean_bet:
-        facts["Mean bet"] = f"{result.mean_bet:,.3f}"
-        facts["Advantage"] = f"{signed(100 * result.advantage, 3)}% of the bets placed"
-        facts["N0"] = counted(round(result.n0), "round") if ev > 0 else "none: the game loses"
-    if result.sd > 0:
-        facts["Risk of ruin"] = (
-            f"{percent(result.risk_of_ruin(bankroll, trip), 1)} in {counted(trip, 'round')} and"
-            f" {percent(result.risk_of_ruin(bankroll), 1)} ever,"
-            f" with {round(bankroll, 2):,.15g} bets"
+def _note_ignored_rules(rules: Rules, counting: CountingOptions) -> None:
+    """Only where the user chose them: a preset's own seats and shuffle need no remark."""
+    _, *chosen = rules_name(rules).split(", ")
+    if f"seats={rules.seats}" in chosen and counting.players == 1 and counting.hands < rules.seats:
+        note(
+            f"seats={rules.seats} is only the size of the table, and you play alone at it."
+            f" To fill the other seats, add --players {rules.seats - counting.hands + 1}."
         )
-    lines = [f"{name:20}{fact}" for name, fact in facts.items()]
-    return [*lines, "", "A bet is the table's minimum, and ± is one standard error."]
-
-
-def _by_count(result: "Result") -> list[str]:
-    lines = [
-        f"{signed(row.count):>10}{percent(row.rounds / result.rounds):>10}{row.bet:>7,.4g}"
-        f"{signed(100 * row.advantage, 2):>11}%{_error(100 * row.stderr, 2)}"
-        for row in result.by_count
-    ]
-    heading = f"{'True count':>10}{'Rounds':>10}{'Bet':>7}{'Advantage':>12}"
-    note = "True counts are rounded down. The first and last rows take in all beyond them."
-    if len(lines) == 1 and result.rounds > _ENOUGH_TO_MOVE:
-        note = (
-            "The count never moved before a bet: these rules shuffle too soon for one."
-            "\nTo deal deeper, lower reshuffle_below, as in --set reshuffle_below=15."
-        )
-    return ["", heading, *lines, "", note] if lines else []
-
-
-def _error(stderr: float, places: int) -> str:
-    return f" ± {stderr:,.{places}f}" if isfinite(stderr) else ""
+    if "shuffle=classic" in chosen:
+        note("shuffle=classic is ignored: the simulator's shuffle is always fair.")

@@ -1,16 +1,20 @@
-"""Pictures of a simulation: the bankroll over a trip, and the advantage by true count."""
+"""Pictures of a simulation: the bankroll over a trip, and the advantage by count."""
 
 import io
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.game.errors import UpcardError, either
+from upcard.game.errors import UpcardError, either, quote
+from upcard.game.rules import Rules
 from upcard.game.shuffles import derive_seed
 from upcard.sim.game import Game
-from upcard.sim.result import Result
+from upcard.sim.result import Z_95, Result
+from upcard.sim.simulation import prepare
+from upcard.strategy.chart import Chart
+from upcard.strategy.system import System
 from upcard.support.extras import require
 from upcard.support.files import write_whole
 from upcard.support.text import percent, signed
@@ -19,6 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _FORMATS = (".png", ".svg", ".pdf")
+_SIZE = 6.5, 4.5  # inches
 _POINTS = 200  # along a trip
 _AT_ONCE = 1_000_000  # rounds held in memory
 _FEWEST_TRIPS, _MOST_TRIPS, _ALL_ROUNDS = 100, 2_000, 20_000_000
@@ -49,25 +54,42 @@ def play_trips(
     return moments, np.concatenate(paths)
 
 
-def draw(path: Path, game: Game, result: Result, bankroll: float, trip: int) -> None:
+def draw(path: Path, rules: Rules, result: Result, bankroll: float, trip: int, **game: Any) -> None:
+    """Write both plots to a file. ``game`` is as for ``plot_bankroll``."""
     from matplotlib.figure import Figure
 
     panels = 2 if result.by_count else 1
-    figure = Figure(figsize=(6.5 * panels, 4.5), dpi=140, layout="constrained")
+    figure = Figure(figsize=(_SIZE[0] * panels, _SIZE[1]), dpi=140, layout="constrained")
     first, *others = figure.subplots(1, panels, squeeze=False)[0]
-    _draw_bankroll(first, *play_trips(game, bankroll, trip, result.seed))
+    plot_bankroll(rules, bankroll, trip, seed=result.seed, axes=first, **game)
     for axes in others:
-        _draw_advantage(axes, result)
-    for axes in figure.axes:
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(axis="y", alpha=0.25)
-        axes.set_axisbelow(True)
+        plot_advantage(result, axes=axes)
     picture = io.BytesIO()
     figure.savefig(picture, format=path.suffix[1:].lower())
     write_whole(path, picture.getvalue())
 
 
-def _draw_bankroll(axes: "Axes", moments: NDArray[np.int64], paths: NDArray[np.float64]) -> None:
+def plot_bankroll(
+    rules: Rules,
+    bankroll: float,
+    trip: int = 10_000,
+    *,
+    chart: Chart | None = None,
+    system: System | None = None,
+    players: int = 1,
+    hands: int = 1,
+    seed: int = 0,
+    axes: "Axes | None" = None,
+) -> "Axes":
+    """Play many trips of so many rounds, and draw the bands that the bankroll stays in."""
+    if not (bankroll > 0 and type(trip) is int and 1 <= trip <= _AT_ONCE):
+        raise UpcardError(
+            f"A plot needs a bankroll above 0 and a trip of 1 to {_AT_ONCE:,} rounds,"
+            f" not {quote(bankroll)} and {quote(trip)}."
+        )
+    game = prepare(rules, chart, system, raw=True, players=players, hands=hands)
+    axes = _styled(axes)
+    moments, paths = play_trips(game, bankroll, trip, seed)
     for share, alpha in ((90, 0.15), (50, 0.3)):
         low, high = np.percentile(paths, (50 - share / 2, 50 + share / 2), axis=0)
         label = f"Middle {share}% of trips"
@@ -81,23 +103,41 @@ def _draw_bankroll(axes: "Axes", moments: NDArray[np.int64], paths: NDArray[np.f
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter("{x:,.10g}")
     axes.legend(loc="best", frameon=False)
+    return axes
 
 
-def _draw_advantage(axes: "Axes", result: Result) -> None:
-    rows = result.by_count
+def plot_advantage(result: Result, *, axes: "Axes | None" = None) -> "Axes":
+    """Draw the advantage at each count, with its interval and its share of the rounds."""
+    if not (rows := result.by_count):
+        raise UpcardError("This result has no count to draw. Simulate with a system.")
+    axes = _styled(axes)
     counts = [row.count for row in rows]
     axes.bar(
         counts,
         [100 * row.advantage for row in rows],
-        yerr=[196 * row.stderr for row in rows],
+        yerr=[100 * Z_95 * row.stderr for row in rows],
         color=[_BLUE if row.advantage > 0 else _RED for row in rows],
         error_kw={"elinewidth": 1},
     )
     axes.axhline(0, color=_GREY, linewidth=0.6)
-    axes.set_title("Advantage by true count, with 95% intervals", loc="left")
+    axes.set_title("Advantage by count, with 95% intervals", loc="left")
     axes.set_ylabel("Win for each unit bet")
     axes.yaxis.set_major_formatter("{x:g}%")
     shown = [row for row in rows if row.count % (len(rows) // 20 + 1) == 0]
     labels = [f"{signed(row.count)}\n{100 * row.rounds / result.rounds:.1f}" for row in shown]
     axes.set_xticks([row.count for row in shown], labels, fontsize=8)
-    axes.set_xlabel("True count, and its percentage of the rounds")
+    axes.set_xlabel("Count, and its percentage of the rounds")
+    return axes
+
+
+def _styled(axes: "Axes | None") -> "Axes":
+    """The given axes, or else those of a new pyplot figure, which a notebook shows by itself."""
+    if axes is None:
+        require("matplotlib", "plot", "A plot")
+        from matplotlib import pyplot
+
+        axes = pyplot.figure(figsize=_SIZE, layout="constrained").add_subplot()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", alpha=0.25)
+    axes.set_axisbelow(True)
+    return axes

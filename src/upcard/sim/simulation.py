@@ -7,6 +7,7 @@ gives one answer on any number of threads, even when the run stops at a margin.
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import accumulate, islice
+from math import inf
 from typing import TYPE_CHECKING
 
 from upcard import solver
@@ -85,13 +86,19 @@ def simulate(
             result = totals.result(seed)
             if progress:
                 progress(result)
-            if (margin and is_within(result, margin)) or (until and until(result)):
+            if (margin and result.rounds >= rounds_needed(result, margin)) or (
+                until and until(result)
+            ):
                 break
     return result
 
 
-def is_within(result: Result, margin: float) -> bool:
-    return Z_95 * result.stderr <= margin
+def rounds_needed(so_far: Result, margin: float) -> float:
+    """How many rounds in all would bring the 95% interval of ``ev`` within this margin."""
+    if not so_far.stderr > 0:  # nothing has been staked yet, or there was only one round
+        return inf
+    too_wide = Z_95 * so_far.stderr / margin
+    return max(so_far.rounds * too_wide * too_wide, 1)
 
 
 def prepare(

@@ -61,6 +61,16 @@ def read_tags(typed: str) -> tuple[float, ...]:
     return tuple(map(_number, words))
 
 
+def read_spread(typed: str) -> tuple[int, int] | None:
+    """The lowest and highest bets of ``1-8``, ``1 to 8`` or ``1:8``. None for any other text."""
+    if not (spread := re.fullmatch(r"(\d{1,9})\s*(?:-|–|to|-to-|(?<=^1):)\s*(\d{1,9})", typed)):
+        return None
+    low, high = map(int, spread.groups())
+    if high < low:
+        raise UpcardError(f"A spread rises: write {high}-{low}, not {quote(typed)}.")
+    return low, high
+
+
 def read_ramp(typed: str, usual: Mapping[int, float] = RAMP) -> tuple[float, dict[int, float]]:
     """A spread (``1-8``), bets from +1 up (``1,2,4,8``), or counts and bets (``2:2,4:8``).
 
@@ -70,10 +80,8 @@ def read_ramp(typed: str, usual: Mapping[int, float] = RAMP) -> tuple[float, dic
     text = typed.strip().lower()
     if text == "flat":
         return 1, {}
-    if spread := re.fullmatch(r"(\d{1,9})\s*(?:-|–|to|-to-|(?<=^1):)\s*(\d{1,9})", text):
-        low, high = map(int, spread.groups())
-        if high < low:
-            raise UpcardError(f"A spread rises: write {high}-{low}, not {quote(typed)}.")
+    if spread := read_spread(text):
+        low, high = spread
         base, top = min(max(low, 1), high), max(usual.values())
         stretch = (high - base) / (top - 1)
         return low, {count: round(base + (bet - 1) * stretch) for count, bet in usual.items()}

@@ -1,13 +1,17 @@
 import json
 import re
+import socket
+import subprocess
 import sys
 
+import psutil
 import pytest
 
-from tests.arena.serving import Server, arena, until
+from tests.arena.serving import PATIENCE, Server, arena, until
 from tests.bots.samples import OF_2015, STANDS, changed, invoke, own_port, program, running, write
 from tests.support import UPCARD
 from upcard import Rules, UpcardError
+from upcard.bots.new import write_starter
 from upcard.bots.remote.tokens import TokenFile
 
 RICH = Rules.preset("arena", chips=10**9)
@@ -163,3 +167,45 @@ def test_a_bot_plays_though_its_token_cannot_be_kept(home):
         (home / "tokens").write_text("in the way")
         done = bot_run(server, "dealer", "--rounds", 1)
     assert done.status == 0 and "will not be kept" in done.stdout
+
+
+def test_only_a_bot_with_the_function_is_asked_to_surrender_early(tmp_path):
+    rules = Rules(surrender="early", blackjack_pays="2:1", seats=1)
+    exact = STANDS + "def prepare(rules):\n    print(rules.surrender, rules.blackjack_pays)\n"
+    asked = "def surrender_early(turn):\n    return turn.legal == ('surrender', 'decline')"
+    bots = {
+        write(tmp_path, "asked.py", exact + asked): 995,
+        write(tmp_path, "unasked.py", exact): 990,
+        program(tmp_path, "old.py", OF_2015): 990,
+    }
+    for bot, chips in bots.items():
+        with arena(rules, stack="10S KH 6D AC") as server:
+            done = bot_run(server, bot, "--rounds", 1)
+        assert f"holding {chips} chips" in done.stdout and "Refused" not in done.stdout
+        assert bot.startswith("cmd:") or "early 2:1" in done.stdout
+
+
+# Like Ctrl-C on Windows, interrupt_main does not end a system call that is in progress.
+CTRL_C_ON_WINDOWS = """
+    import _thread, runpy, sys, threading
+    threading.Thread(target=lambda: (input(), _thread.interrupt_main()), daemon=True).start()
+    del sys.argv[0]
+    run = runpy.run_module if sys.argv[0] == "upcard" else runpy.run_path
+    run(sys.argv[0], run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize("starter", [False, True])
+def test_ctrl_c_stops_a_waiting_bot_even_if_it_interrupts_no_read(starter, tmp_path):
+    launcher = sys.executable, write(tmp_path, "launcher.py", CTRL_C_ON_WINDOWS)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        port = silent.getsockname()[1]
+        command = "upcard", "bot", "run", "dealer", "--port", port
+        if starter:
+            command = write_starter(str(tmp_path / "ada"))[0], "127.0.0.1", port
+        with running(*launcher, *command, stdin=subprocess.PIPE) as bot, silent.accept()[0] as end:
+            assert b"hello" in end.recv(1000)
+            until(lambda: psutil.Process(bot.pid).status() != psutil.STATUS_RUNNING)
+            print(file=bot.stdin, flush=True)
+            bot.wait(PATIENCE)
+    assert "Traceback" not in bot.output

@@ -12,7 +12,7 @@ from tests.support import ROOT
 from upcard import Rules, UpcardError
 from upcard.bots.api import Betting, Turn
 from upcard.bots.check import situations
-from upcard.bots.new import write_starter
+from upcard.bots.new import starter_text, write_starter
 
 # With -S, Python cannot see upcard or any other package.
 STARTERS = [
@@ -20,6 +20,7 @@ STARTERS = [
     pytest.param("javascript", ["node", "Ada.js"], marks=needs("node"), id="javascript"),
     pytest.param("java", ["java", "Ada.java"], marks=needs("java"), id="java"),
 ]
+BLACKJACK = "10S KH 6D AC"  # for the dealer, against 16
 
 
 @pytest.fixture(autouse=True)
@@ -38,10 +39,11 @@ def rounds_of(server, name):
 @pytest.mark.parametrize(("language", "command"), STARTERS)
 def test_a_starter_plays_at_the_arena_and_comes_back_after_a_restart(language, command):
     invoke("bot", "new", "Ada", "--language", language)
-    rules = Rules.preset("arena", chips=10**9)
+    rules = Rules.preset("vegas", chips=10**9, surrender="early", blackjack_pays="7:5", seats=1)
+    history = Path("history.jsonl")
     with ExitStack() as stack:
         port = stack.enter_context(own_port())
-        with arena(rules, competition=True, port=port) as server:
+        with arena(rules, competition=True, port=port, stack=BLACKJACK, history=history) as server:
             bot = stack.enter_context(running(*command, "127.0.0.1", port))
             until(lambda: rounds_of(server, "ada") >= 100)
             ada = server.room.players["ada"]
@@ -49,6 +51,7 @@ def test_a_starter_plays_at_the_arena_and_comes_back_after_a_restart(language, c
             until(lambda: rounds_of(server, "ada") > ada.score.rounds)
     assert f"Joined as Ada, with {ada.chips} chips." in bot.output
     assert "Refused" not in bot.output
+    assert '"moves":["surrender"]' in history.read_text().splitlines()[1]
     assert len(list(Path().glob(".Ada-*.token"))) == 1
 
 
@@ -59,6 +62,7 @@ def test_a_starter_passes_the_check_and_plays_a_match_as_the_python_file_does(la
     bot, options = "cmd:" + shlex.join(command), ("--rules", "vegas", "--timeout", 60)
     checked = invoke("bot", "check", bot, *options)
     assert checked.status == 0 and "ok       Name, ids" in checked.stdout, checked.stdout
+    assert "ok       Early surrender" in checked.stdout
     result = match(bot, "twin.py", *options)
     assert result["Ada"]["adjusted"] == result["twin"]["adjusted"]
     assert not result["Ada"]["refused"]
@@ -94,6 +98,17 @@ def test_new_never_overwrites_or_guesses(args, said, folder):
     with pytest.raises(UpcardError, match=said):
         invoke("bot", "new", *args)
     assert [path.read_text() for path in folder.iterdir()] == ["precious"]
+
+
+@pytest.mark.parametrize(("language", "command"), STARTERS[:2])
+def test_a_starter_from_the_page_joins_its_server_with_no_arguments(language, command):
+    with arena() as server:
+        file, text = starter_text("Ada", language, "localhost", server.port)
+        Path(file).write_text(text)
+        with running(*command):
+            until(lambda: rounds_of(server, "ada"))
+    with pytest.raises(UpcardError, match="not a host"):
+        starter_text("Ada", language, '"; oops; "', 1)
 
 
 def test_the_guides_bot_is_ten_lines_that_work(folder):

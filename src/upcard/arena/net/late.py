@@ -53,14 +53,10 @@ class LateAnswers:
         self._pause_until = now + min((now - request.at) * _PAUSE, self._longest_pause)
         return request
 
-    def forget(self) -> None:
-        """The bot is in step, so no older answer will come."""
-        self._requests.clear()
-
     def may_ask(self, now: float) -> bool:
         """False during a pause."""
         if self._may_have_skipped and self._requests:
             if now < self._pause_until:
                 return False
-            self.forget()
+            self._requests.clear()
         return True

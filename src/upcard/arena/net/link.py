@@ -76,7 +76,7 @@ class Link:
         self.timeout = self._limits.person_timeout if person else host.settings.timeout
         self._loop = asyncio.get_running_loop()
         self._allowance = Allowance(self._limits.messages_a_second)
-        self._late = LateAnswers(self.timeout)
+        self._late: LateAnswers | None = None  # only while the client is out of step
         self._unsent: list[bytes] = []
         self._heard_at = self._deadline = self._loop.time()
         self._timeouts = 0  # in a row
@@ -117,7 +117,8 @@ class Link:
         """Send a request. It has the link's usual timeout, or ``seconds``, which may be ``inf``."""
         answer: asyncio.Future[Data | None] = self._loop.create_future()
         now = self._loop.time()
-        if not (self.open and (seconds or self._late.may_ask(now))):
+        paused = self._late and not seconds and not self._late.may_ask(now)
+        if paused or not self.open:
             answer.set_result(None)
             return answer
         self._asked = self._last = Asked(request.request_id, ANSWERS[request.alias], now)
@@ -183,20 +184,20 @@ class Link:
     def withdraw(self) -> None:
         """End the open request unanswered."""
         if self._asked:
+            self._late = self._late or LateAnswers(self.timeout)
             self._late.expect(self._asked)
             self._end_request(None)
 
     def _take_answer(self, alias: str, data: Data, now: float) -> bool:
         asked, given = self._asked, data.get("requestId")
         if given is None:
-            late = self._late.match(alias, now)
+            late = self._late and self._late.match(alias, now)
             answers = late.id if late else asked and asked.id
         else:
-            self._late.forget()  # a bot that sends ids needs no counting
+            self._late = None  # a bot that sends ids needs no counting
             answers = given
         if asked and answers == asked.id and alias == asked.alias:
-            self._late.forget()
-            self._timeouts = 0
+            self._late, self._timeouts = None, 0
             self._end_request(data)
             return True
         if type(answers) is int and 0 < answers < 2**53 and not (asked and answers >= asked.id):

@@ -1,15 +1,19 @@
 """Names, chips and scores of the players who hold a token, kept across restarts.
 
 Whatever a player is told is saved first, so killing the server loses nothing that anyone knows.
-To make that cheap, all the tables that end a round in one pass of the event loop share one
-transaction, and SQLite does not wait for the disk. A power cut may lose the last few seconds.
+Updating each player's row after every round would cost a tenth of the server's time. So all the
+results of one pass of the event loop are appended to ``journal`` as a single row, and the journal
+is folded into ``bankrolls`` now and then, or at the next start. SQLite does not wait for the disk,
+so a power cut may lose the last few seconds.
 """
 
 import asyncio
+import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from hashlib import sha256
+from itertools import chain, starmap
 from pathlib import Path
 
 import msgspec
@@ -30,13 +34,19 @@ _MIGRATIONS = [
         "CREATE INDEX players_by_name ON players (name)",
         "CREATE TABLE bankrolls (key TEXT NOT NULL, rules TEXT NOT NULL, chips INTEGER NOT NULL,"
         " score TEXT NOT NULL, PRIMARY KEY (key, rules))",
-    ]
+    ],
+    ["CREATE TABLE journal (rules TEXT NOT NULL, bankrolls BLOB NOT NULL)"],
 ]
+_LONGEST_JOURNAL = 20_000  # bankrolls
 _NAME_KEPT = 24 * 60 * 60  # seconds for which an absent player's name stays reserved
 _RETRY = 5  # seconds after a failed write
 _LOCK_WAIT = 1  # seconds, for an arena that is just stopping
 
+_Bankroll = tuple[str, int, Score]  # a key, its chips and its score
+
 _encode = msgspec.json.Encoder().encode
+_pack = msgspec.msgpack.Encoder().encode
+_unpack = msgspec.msgpack.Decoder(list[_Bankroll]).decode
 
 
 class Accounts:
@@ -45,10 +55,12 @@ class Accounts:
     def __init__(self, path: Path, rules: Rules) -> None:
         self.warn: Callable[[str], None] = print
         self._path, self._chips, self._rules = path, rules.chips, rules_key(rules)
-        # What is still to be written, by key.
+        # What the tables ``players`` and ``bankrolls`` do not have yet, by key.
         self._names: dict[str, Player] = {}
         self._bankrolls: dict[str, Player] = {}
         self._void: set[str] = set()
+        self._for_journal: list[_Bankroll] = []
+        self._journal_length = 0
         self._last_error, self._retry_at = "", 0.0
         with ExitStack() as stack:
             stack.callback(_claim(path, self._rules).release)
@@ -58,6 +70,7 @@ class Accounts:
                 self._db.execute("PRAGMA journal_mode = WAL")
                 self._db.execute("PRAGMA synchronous = NORMAL")
                 self._db.execute("PRAGMA busy_timeout = 250")  # milliseconds; the tables wait too
+            self._recover()
             self._resources = stack.pop_all()
 
     def find(self, key: str) -> Player | None:
@@ -84,36 +97,29 @@ class Accounts:
         """Save the player's token and name now, and that it has just been seen."""
         if player.key:
             self._names[player.key] = player
-        self.save()
+        self._save()
 
     def keep_chips(self, player: Player) -> None:
         """Note that the player's chips and score have changed. Then await ``saved``."""
         if player.key:
             self._bankrolls[player.key] = player
+            self._for_journal.append(_bankroll(player.key, player))
 
     def void(self, key: str) -> None:
         """Delete a bankroll now, and its token too if that has no other."""
         self._names.pop(key, None)
         self._bankrolls.pop(key, None)
         self._void.add(key)
-        self.save()
+        self._save()
 
     async def saved(self) -> None:
         """Wait for the loop's next pass, in which everything noted so far is saved."""
         await asyncio.sleep(0)
-        self.save()  # the first table to come here saves for them all
-
-    def save(self) -> None:
-        if (self._bankrolls or self._names or self._void) and time.monotonic() >= self._retry_at:
-            try:
-                self._write()
-            except StoreError as error:
-                self._retry_at = time.monotonic() + _RETRY
-                self._report(error)
+        self._save()  # the first table to come here saves for them all
 
     def close(self) -> None:
         with self._resources:
-            self._write()
+            self._fold()
 
     def _read(self, key: str) -> Player | None:
         with explained(self._path):
@@ -133,20 +139,50 @@ class Accounts:
                 raise StoreError(f"{self._path} has a damaged score for {name}: {error}.") from None
         return player
 
-    def _write(self) -> None:
+    def _save(self) -> None:
+        batch, self._for_journal = self._for_journal, []
+        if time.monotonic() < self._retry_at:
+            return
+        try:
+            behind = self._last_error or self._journal_length > _LONGEST_JOURNAL
+            if self._names or self._void or behind:
+                self._fold()
+            elif batch:
+                with explained(self._path), self._db as db:
+                    db.execute("INSERT INTO journal VALUES (?, ?)", (self._rules, _pack(batch)))
+                self._journal_length += len(batch)
+        except StoreError as error:
+            self._retry_at = time.monotonic() + _RETRY
+            self._report(error)
+
+    def _recover(self) -> None:
+        """Take in the journal of an arena that was killed."""
+        query = "SELECT bankrolls FROM journal WHERE rules = ? ORDER BY rowid"
+        with explained(self._path), self._db as db:
+            try:
+                batches = [_unpack(batch) for [batch] in db.execute(query, [self._rules])]
+            except msgspec.DecodeError as error:
+                raise sqlite3.DatabaseError(error) from None
+            self._replace_journal_by(chain.from_iterable(batches))
+
+    def _replace_journal_by(self, bankrolls: Iterable[_Bankroll]) -> None:
+        rows = (
+            (key, self._rules, chips, _encode(score).decode()) for key, chips, score in bankrolls
+        )
+        self._db.executemany(
+            "INSERT INTO bankrolls VALUES (?, ?, ?, ?) ON CONFLICT (key, rules)"
+            " DO UPDATE SET chips = excluded.chips, score = excluded.score",
+            rows,
+        )
+        self._db.execute("DELETE FROM journal WHERE rules = ?", [self._rules])
+
+    def _fold(self) -> None:
+        """Bring ``players`` and ``bankrolls`` up to date, in one transaction."""
         with explained(self._path), self._db as db:
             for key, player in self._names.items():
                 row = key, player.name, player.named, time.time()
                 db.execute("REPLACE INTO players VALUES (?, ?, ?, ?)", row)
-            db.executemany(
-                "INSERT INTO bankrolls VALUES (?, ?, ?, ?)"
-                " ON CONFLICT (key, rules)"
-                " DO UPDATE SET chips = excluded.chips, score = excluded.score",
-                [
-                    (key, self._rules, player.chips, _encode(player.score.for_storage()).decode())
-                    for key, player in self._bankrolls.items()
-                ],
-            )
+            self._replace_journal_by(starmap(_bankroll, self._bankrolls.items()))
             for key in self._void:
                 db.execute("DELETE FROM bankrolls WHERE key = ? AND rules = ?", (key, self._rules))
                 db.execute(
@@ -155,11 +191,16 @@ class Accounts:
                     {"key": key},
                 )
         self._names, self._bankrolls, self._void, self._last_error = {}, {}, set(), ""
+        self._journal_length = 0
 
     def _report(self, error: StoreError) -> None:
         if str(error) != self._last_error:
             self._last_error = str(error)
             self.warn(f"Warning: the tables play on, but chips may not be kept. {error}")
+
+
+def _bankroll(key: str, player: Player) -> _Bankroll:
+    return key, player.chips, player.score.for_storage()
 
 
 def _claim(path: Path, rules_key: str) -> FileLock:

@@ -49,6 +49,10 @@ class Dealer:
         self._accounts, self._history = accounts, history
         self._last_step_at = 0.0
         self._not_awaited: dict[int, _BetRequest] = {}  # by seat
+        # The round's news, and how much of it each seat has been told. Telling every seat of every
+        # card at once would cost more, since a bot need not hear it before its next request.
+        self._news = b""
+        self._told: dict[int, int] = {}
 
     async def play_round(self) -> Round | None:
         """Play a round, if anyone bets. If this is cancelled before the last move, it is void."""
@@ -66,13 +70,19 @@ class Dealer:
         return round
 
     def tell(self, lines: bytes) -> None:
+        """Queue news for everyone at the table, between rounds."""
         for player in self.players.values():
-            if player.link:
-                player.link.tell(lines)
+            player.tell(lines)
 
     def flush(self) -> None:
-        for player in self.players.values():
+        for seat, player in self.players.items():
+            self._pass_on_news(seat, player)
             player.flush()
+
+    def _pass_on_news(self, seat: int, player: Player) -> None:
+        if player.link:
+            player.link.tell(self._news[self._told.get(seat, 0) :])
+        self._told[seat] = len(self._news)
 
     async def _take_bets(self) -> dict[int, int]:
         rules, unseen = self.rules, self.table.unseen
@@ -126,6 +136,7 @@ class Dealer:
         player = self.players[decision.seat]
         if player.kind == "house":
             return round.act(decision.id, self._house.move(decision))
+        self._pass_on_news(decision.seat, player)
         if player.kind == "person":
             return await self.people.move(player, round, decision, self.table.unseen)
         link = player.link
@@ -144,18 +155,24 @@ class Dealer:
         last_card = _place_of_last_card(events) if self.pace else 0
         try:
             await self._show(events[:last_card])
+            await asyncio.sleep(0)  # many tables' rounds are scored faster one after another
         finally:
             self._settle(round)
         try:
             await self._accounts.saved()
             await self._show(events[last_card:])
         finally:
-            for seat, result in round_results(round).items():
-                player = self.players[seat]
+            self._tell_results(round)
+
+    def _tell_results(self, round: Round) -> None:
+        results = round_results(round)
+        for seat, player in self.players.items():
+            self._pass_on_news(seat, player)
+            if result := results.get(seat):
                 if player.kind == "person":
                     self.people.tell_result(player, round, seat)
-                if player.link:
-                    player.link.tell(line(result))
+                player.tell(line(result))
+        self._news, self._told = b"", {}
 
     def _settle(self, round: Round) -> None:
         if self._history:
@@ -182,8 +199,7 @@ class Dealer:
             self._publish(events)
 
     def _publish(self, events: list[Event]) -> None:
-        if lines := news(events):
-            self.tell(lines)
+        self._news += news(events)
         self._broadcast.show(events)
 
     async def _wait(self, steps: int) -> None:

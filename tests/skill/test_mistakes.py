@@ -12,7 +12,7 @@ VEGAS = Rules()
 
 
 def tally(rounds):
-    mistakes = Mistakes(solver.chart(rounds[0].rules))
+    mistakes = Mistakes()
     for where, round in enumerate(rounds, 1):
         mistakes.add_round(round, 0, where)
     return mistakes

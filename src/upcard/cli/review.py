@@ -1,18 +1,25 @@
 """``upcard review``: skill and luck in a history, or in your own play so far."""
 
 import sys
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from upcard.cli._options import FILE, Whole, json_option, print_json
+from upcard.cli._options import FILE, Whole, json_option, print_json, set_option
 from upcard.cli._progress import progress_bar
 from upcard.game.errors import UpcardError, either, quote
+from upcard.game.rules import Rules
+from upcard.support.rules_file import load_rules
 from upcard.support.text import counted, printable
 
 if TYPE_CHECKING:
-    from upcard.skill.review import Review
+    from upcard.cli._review import Review
+    from upcard.report.review import Ranking
+    from upcard.skill.standings import Standing
+    from upcard.strategy.system import System
 
 _TOP = 5
 _WARNINGS = 5  # ``upcard replay`` lists every fault
@@ -22,29 +29,41 @@ _NAMES = 10
 @click.command("review")
 @click.argument("file", type=FILE, required=False)
 @click.option("--exact", is_flag=True, help="Judge by the cards really unseen, not by the chart.")
+@click.option("--count", metavar="NAME", help="Accept this count's index plays too, such as hi-lo.")
 @click.option("--player", metavar="NAME", help="Review only this player.")
 @click.option(
     "--top", type=Whole(1, 10_000), help=f"List this many mistakes.  [default: {_TOP}; all in JSON]"
 )
+@click.option("--rules", "source", metavar="RULES", help="Only play under these rules.")
+@set_option
 @json_option
 def command(
-    file: Path | None, exact: bool, player: str | None, top: int | None, as_json: bool
+    file: Path | None,
+    exact: bool,
+    count: str | None,
+    player: str | None,
+    top: int | None,
+    source: str | None,
+    settings: tuple[str, ...],
+    as_json: bool,
 ) -> int:
     """Show winnings, luck and the costliest mistakes.
 
-    FILE is any history. Without one, it shows your own progress at the full-screen table.
-    Rounds that do not add up are left out, and the exit status is then 1.
+    FILE is any history. That of a match or a contest gives its ranking again. Without one, it shows
+    your own progress. Rounds that do not add up are left out, and the exit status is then 1.
 
     \b
     Examples:
       upcard review
-      upcard review games.jsonl
-      upcard review contest.jsonl --player counter --exact
+      upcard review --rules european
+      upcard review games.jsonl --count hi-lo
+      upcard review contest.jsonl --player counter
     """
+    rules = load_rules(source or "vegas", settings) if source or settings else None
     if file is None:
-        if exact or player is not None or top:
+        if exact or count or player is not None or top:
             raise UpcardError(
-                "--exact, --player and --top need a history: upcard review FILE."
+                "--exact, --count, --player and --top need a history: upcard review FILE."
                 " To make one, play with --history FILE."
             )
         from upcard.terminal.report import progress_json, show_progress
@@ -54,20 +73,47 @@ def command(
         else:
             show_progress()
         return 0
+    if exact and count:
+        raise UpcardError("--exact and --count are two ways to judge a move. Give only one.")
 
+    from upcard.cli._review import Review
     from upcard.report.review import player_json
-    from upcard.skill.review import Review
 
-    review = Review(exact, player)
+    review = Review(exact, lambda rules: _system(count, rules) if count else None, player, rules)
     faults = _read(file, review)
-    if player is not None and not review.players:
+    rankings, overall = review.finish()
+    if rules and not review.names:
+        raise UpcardError(f"No round in {file} was played under those rules. Leave out --rules.")
+    if player is not None and not rankings:
         raise UpcardError(f"Nobody in {file} is called {quote(player)}.{_choices(review.names)}")
     if as_json:
-        players = [player_json(player, top) for player in review.players]
-        print_json({"version": 1, "exact": exact, "faults": faults, "players": players})
+        print_json(
+            {
+                "version": 1,
+                "exact": exact,
+                "faults": faults,
+                "players": [player_json(r.rules, p, top) for r in rankings for p in r.players],
+                "overall": [line.as_dict() for line in overall[-1]] if overall else None,
+            }
+        )
+    elif rankings:
+        judge = "the chart or the cards held; --exact counts the cards"
+        if exact or count:
+            judge = (
+                "the cards really unseen" if exact else f"the chart, {count} or the unseen cards"
+            )
+        _show(file, rankings, overall, top or _TOP, judge)
     else:
-        _show(file, review, top or _TOP)
+        click.echo(printable(f"{file} has no rounds to review."))
     return 1 if faults else 0
+
+
+@cache
+def _system(name: str, rules: Rules) -> "System":
+    from upcard.strategy.system import System
+    from upcard.workbench.indexes import with_solved_indexes
+
+    return with_solved_indexes(rules, System.named(name, rules))
 
 
 def _read(file: Path, review: "Review") -> int:
@@ -77,7 +123,7 @@ def _read(file: Path, review: "Review") -> int:
     faults = done = 0
     warnings: list[str] = []
     with progress_bar(_lines_in(file), "lines") as advance:
-        for item in read_history(file):
+        for item in read_history(file, review.publish):
             advance(item.line - done)
             done = item.line
             if not isinstance(item, Fault):
@@ -110,24 +156,31 @@ def _choices(names: set[str]) -> str:
     return f" Choose {either(map(quote, sorted(names)))}." if names else " It has no rounds."
 
 
-def _show(file: Path, review: "Review", top: int) -> None:
+def _show(
+    file: Path,
+    rankings: Sequence["Ranking"],
+    overall: Sequence[Sequence["Standing"]],
+    top: int,
+    judge: str,
+) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from upcard.report.review import review_report
+    from upcard.report.review import first_example, overall_report, ranking_report
 
-    console, players = Console(highlight=False), review.players
-    if not players:
-        console.print(Text(printable(f"{file} has no rounds to review.")), soft_wrap=True)
-        return
-    for paragraph in review_report(review, top):
-        console.print(paragraph)
-        console.print()
-    judge = "the cards really unseen" if review.exact else "the chart; --exact counts the cards"
+    console = Console(highlight=False)
+    reports = [ranking_report(ranking, top) for ranking in rankings]
+    for report in [*reports, *map(overall_report, overall)]:
+        for paragraph in report:
+            console.print(paragraph)
+            console.print()
+    players = [player for ranking in rankings for player in ranking.players]
+    if all(player.standing.lost for player in players):
+        judge = "the cards really unseen"
     notes = [f"Intervals are 95%. Moves are judged by {judge}."]
-    if any(player.score.raw.stderr is None for player in players):
+    if any(p.standing.rounds and p.standing.raw.stderr is None for p in players):
         notes.append("An interval shows ? until a second shoe has been played.")
-    if worst := next((m for player in players for m in player.mistakes.costliest(1)), None):
-        notes.append(f"To see an example: upcard replay {file} --round {worst.round}")
+    if example := next(filter(None, map(first_example, players)), None):
+        notes.append(f"To see an example: upcard replay {file} --round {example}")
     for note in notes:
         console.print(Text(printable(note), "dim"), soft_wrap=True)

@@ -64,6 +64,10 @@ class Deal(Struct, frozen=True, gc=False):
     cards: tuple[Card, ...]  #: as many as any legal play could use
     last: bool  #: a shuffle follows
 
+    @property
+    def left_after(self) -> Counts:
+        return tuple(map(sub, self.unseen, count_values(self.cards)))
+
 
 class Block(Struct, frozen=True):
     """How a block's shoes were chosen, which an honest interval has to know."""
@@ -305,8 +309,7 @@ def _deals_of(rules: Rules, cards: list[Card], done: int, shoe: int) -> Iterator
         yield deal
         if deal.last:
             return
-        cards = cards[len(deal.cards) :]
-        unseen = tuple(map(sub, unseen, count_values(deal.cards)))
+        cards, unseen = cards[len(deal.cards) :], deal.left_after
 
 
 def _richness(rules: Rules, cards: list[Card]) -> int:

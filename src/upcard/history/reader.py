@@ -1,13 +1,14 @@
 """Reading a history back through the engine, and checking that it adds up."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from operator import sub
 from pathlib import Path
 
 from msgspec import Struct
 
 from upcard.game.cards import Card, Counts, count_values, full_shoe
+from upcard.game.duplicate import Block, Deal
 from upcard.game.errors import HistoryError, UpcardError, quote
 from upcard.game.events import Shuffled
 from upcard.game.record import RoundRecord, replay
@@ -16,8 +17,10 @@ from upcard.game.rules import Rules
 from upcard.game.shuffles import derive_seed, seed_hash
 from upcard.game.table import Table
 from upcard.game.unseen import Unseen
+from upcard.history.duplicate import DuplicateGame
 from upcard.history.lines import (
     Header,
+    Ranked,
     SeedShown,
     Unreadable,
     check_is_history,
@@ -40,6 +43,9 @@ class Replayed(Struct, frozen=True):
     unseen: Counts  #: what the players had not seen before the deal
     verified: bool  #: its cards are the ones that the game's published seed deals
     promised: bool  #: its game has committed to a seed that the file does not show
+    header: Header
+    deal: Deal | None = None  #: only in a duplicate game
+    block: Block | None = None  #: how the deal's shoes were chosen, if the seed is known
 
 
 class Fault(Struct, frozen=True):
@@ -51,17 +57,35 @@ class Fault(Struct, frozen=True):
     place: int | None = None  #: of the round on that line, if it holds one
 
 
-class _Game(Struct):
-    rules: Rules
-    seed: int | None
-    promised: bool
+class _Game:
+    def __init__(self, header: Header, seeds: dict[str, int]) -> None:
+        self.header, self.rules = header, Rules().replace(**header.rules)
+        self.seed = seeds.get(header.seed_hash or "")
+        self.promised = bool(header.seed_hash) and self.seed is None
+        self.duplicate = None
+        if header.duplicate:
+            self.duplicate = DuplicateGame(self.rules, header.duplicate, self.seed)
+
+
+class _FollowedDuplicate:
+    """One bot's table in a duplicate game, which does the checking."""
+
+    def __init__(self, game: _Game, duplicate: DuplicateGame) -> None:
+        self.game, self.duplicate, self.number = game, duplicate, 0
+
+    def play(self, line: int, place: int, recorded: RoundRecord) -> Replayed:
+        round, deal, block = self.duplicate.play(recorded)
+        self.number = recorded.number
+        game = self.game
+        known = block is not None, game.promised, game.header
+        return Replayed(line, place, recorded, round, deal.unseen, *known, deal, block)
 
 
 class _Followed:
     """One table, followed from round to round to catch gaps and cards that come or go."""
 
     def __init__(self, game: _Game, first: RoundRecord) -> None:
-        self.rules, self.promised = game.rules, game.promised
+        self.game, self.rules = game, game.rules
         self.number = first.number - 1
         self.full = full_shoe(game.rules.decks)
         # A table met in mid-game is taken at its word, within what a shoe can hold.
@@ -83,7 +107,8 @@ class _Followed:
         self.number = recorded.number
         self.unseen.see(round.events)
         self._follow_shoe(round)
-        return Replayed(line, place, recorded, round, unseen, self.table is not None, self.promised)
+        known = self.table is not None, self.game.promised, self.game.header
+        return Replayed(line, place, recorded, round, unseen, *known)
 
     def _deal(self, recorded: RoundRecord) -> Round:
         assert self.table
@@ -111,11 +136,16 @@ def deal_again(table: Table, recorded: RoundRecord) -> Round:
     return table.deal({seat.seat: seat.bet for seat in recorded.seats})
 
 
-def read_history(path: Path) -> Iterator[Replayed | Fault]:
-    """Replay a history as a stream. A file that is no history at all raises ``HistoryError``."""
+def read_history(
+    path: Path, on_ranked: Callable[[Ranked], object] = lambda ranked: None
+) -> Iterator[Replayed | Fault]:
+    """Replay a history as a stream. A file that is no history at all raises ``HistoryError``.
+
+    ``on_ranked`` is told how each match or contest was ranked, once its seed has been checked.
+    """
     seeds = _seeds_shown(path)
     games: OrderedDict[str, _Game] = OrderedDict()
-    tables: OrderedDict[tuple[str, str], _Followed] = OrderedDict()
+    tables: OrderedDict[tuple[str, str], _Followed | _FollowedDuplicate] = OrderedDict()
     promised: set[str] = set()
     number = place = 0
     for number, line in read_lines(path):
@@ -125,12 +155,14 @@ def read_history(path: Path) -> Iterator[Replayed | Fault]:
                     place += 1
                     yield from _replay(number, place, line, games, tables)
                 case Header(seed_hash=promise):
-                    rules = Rules().replace(**line.rules)
-                    seed = seeds.get(promise or "")
-                    games[line.game] = _Game(rules, seed, bool(promise) and seed is None)
+                    # A resumed contest repeats its header, and goes on with the same deals.
+                    if line.game not in games or games[line.game].header != line:
+                        games[line.game] = _Game(line, seeds)
                     promised.update([promise] if promise else [])
                 case SeedShown(seed=seed) if _hash_of(seed) not in promised:
                     yield Fault(number, "This seed does not match the hash in any header above it.")
+                case SeedShown(ranked=Ranked() as ranked):
+                    on_ranked(ranked)
                 case Unreadable(cut=True):
                     yield Fault(number, "This line was cut off, and is left out.", cut=True)
                 case Unreadable(why=why):
@@ -149,7 +181,7 @@ def _replay(
     place: int,
     recorded: RoundRecord,
     games: OrderedDict[str, _Game],
-    tables: OrderedDict[tuple[str, str], _Followed],
+    tables: OrderedDict[tuple[str, str], _Followed | _FollowedDuplicate],
 ) -> Iterator[Replayed | Fault]:
     game = games.get(recorded.game)
     if game is None:
@@ -162,7 +194,9 @@ def _replay(
         gap = f"At its table it is number {recorded.number:,}, but follows number {table.number:,}."
         yield Fault(line, f"Round {place:,} is out of order. {gap}", place=place)
         table = None
-    table = table or _Followed(game, recorded)
+    if table is None:
+        duplicate = game.duplicate
+        table = _FollowedDuplicate(game, duplicate) if duplicate else _Followed(game, recorded)
     try:
         replayed = table.play(line, place, recorded)
     except UpcardError as error:

@@ -6,11 +6,13 @@ from msgspec import Struct, structs
 
 from upcard.game.cards import Counts, write_cards
 from upcard.game.events import Moved
-from upcard.game.moves import DOUBLE, SPLIT, Move
+from upcard.game.moves import Move
 from upcard.game.round import Round
+from upcard.game.rules import Rules
 from upcard.game.unseen import Unseen
-from upcard.skill.coach import Coach, situation_of
-from upcard.strategy.chart import Chart, Situation
+from upcard.skill.pricing import price, situation_of
+from upcard.strategy.chart import Situation
+from upcard.strategy.system import System
 from upcard.support.text import counted, percent
 
 
@@ -45,34 +47,30 @@ class Mistake(Struct, frozen=True):
 
 
 class Mistakes:
-    """A tally of one player's mistakes under one set of rules. It can be pickled."""
+    """A tally of one player's mistakes under one set of rules. It can be pickled.
 
-    def __init__(self, chart: Chart) -> None:
-        self.chart = chart
+    Moves are judged as the coach judges them. ``pricing`` explains ``exact`` and ``system``.
+    """
+
+    def __init__(
+        self, _chart: object = None, *, exact: bool = False, system: System | None = None
+    ) -> None:
+        self._exact, self._system = exact, system
         self.decisions = 0
         self._found: dict[tuple[Situation | None, Move, Move], Mistake] = {}
 
     def add_round(self, round: Round, seat: int, where: int, unseen: Counts | None = None) -> None:
         """Judge a seat's moves. ``where`` is the round's place in its history, from 1.
 
-        Given the cards that were ``unseen`` before the deal, it judges by them, not by the chart.
+        ``unseen`` is as it was before the deal. Only an exact or a counting judge needs it.
         """
-        if unseen:
-            counter = Unseen(round.rules, unseen)
-            for event in round.events:
-                if type(event) is Moved and event.decision.seat == seat:
-                    self.decisions += 1
-                    self._judge(round, event, where, counter.counts)
-                counter.see([event])
-            return
+        counter = Unseen(round.rules, unseen) if unseen and (self._exact or self._system) else None
         for event in round.events:
-            if type(event) is Moved and (decision := event.decision).seat == seat:
+            if type(event) is Moved and event.decision.seat == seat:
                 self.decisions += 1
-                by_chart = self.chart.move(decision.hand, decision.upcard, decision.legal)
-                # Most moves are right, and need no values.
-                for_less = event.move is DOUBLE and event.paid < decision.hand.stake
-                if event.move is not by_chart or for_less:
-                    self._judge(round, event, where, None)
+                self._judge(round.rules, event, where, counter.counts if counter else None)
+            elif counter:
+                counter.see([event])
 
     def merge(self, other: "Mistakes", offset: int = 0) -> None:
         """Take in another tally, whose rounds come ``offset`` later in the history than it says."""
@@ -102,14 +100,16 @@ class Mistakes:
             f" cost {self.cost:,.2f} chips."
         )
 
-    def _judge(self, round: Round, moved: Moved, where: int, unseen: Counts | None) -> None:
-        decision, coach = moved.decision, Coach(round.rules, self.chart, exact=True)
-        right, cost = coach.cost(decision, coach.values(decision, unseen), moved.move, moved.paid)
-        if cost:
-            if moved.move is SPLIT and decision.hand.from_split:
-                cost = 0  # the solver's price for the first split includes splitting again
+    def _judge(self, rules: Rules, moved: Moved, where: int, unseen: Counts | None) -> None:
+        decision, move = moved.decision, moved.move
+        found = price(
+            rules, decision, move, moved.paid, unseen=unseen, exact=self._exact, system=self._system
+        )
+        if found.mistake:
             cards = write_cards(decision.hand.cards)
-            self._add(Mistake(situation_of(decision), moved.move, right, 1, cost, where, cards))
+            self._add(
+                Mistake(situation_of(decision), move, found.right, 1, found.cost, where, cards)
+            )
 
     def _add(self, new: Mistake) -> None:
         key = new.situation, new.played, new.right

@@ -71,6 +71,7 @@ def round_as_json(replayed: Replayed) -> dict[str, Any]:
         "game": record.game,
         "table": record.table,
         "dealer": record.dealer.split(),
+        "burned": record.burned.split(),
         "seats": [
             {
                 "name": seat.name,
@@ -102,6 +103,8 @@ def show_round(talk: Talk, replayed: Replayed) -> None:
     where = f"game {_short(record.game)}"
     if record.table:
         where += f", table {_short(record.table)}"
+    if replayed.deal:
+        where += f", deal {record.number:,}"
     lines = [talk.paint(f"Round {replayed.place:,}", bold=True) + f"  ({where})"]
     hole = " ??" if len(round.dealer.cards) == 1 else f" ({round.dealer.label})"
     lines.append(row("Dealer", record.dealer + hole))
@@ -113,6 +116,8 @@ def show_round(talk: Talk, replayed: Replayed) -> None:
                 lines.append(result(_written(event.hand), event.outcome, event.net))
             elif type(event) is InsuranceSettled and event.seat == seat.seat:
                 lines.append(result("insurance", "win" if event.net > 0 else "lose", event.net))
+    if record.burned:
+        lines.append(row("Burned", record.burned))
     if any(type(event) is Shuffled and event.mid_round for event in round.events):
         lines.append("  The shoe ran out in this round, and the discards were shuffled.")
     talk.write("\n".join(lines) + "\n")

@@ -43,10 +43,10 @@ def test_a_contest_from_the_lobby_to_the_verified_cards(browse, tmp_path):
         old.send("set_name", newName="From2015")
         lobby = page.expect("contest", lambda state: len(state["leaders"]) == 3)
         assert (lobby["phase"], lobby["seed"]) == ("lobby", None)
-        page.send("start", data={"secret": "a guess"})
+        page.send("organise", data={"action": "start", "secret": "a guess"})
         assert "secret" in page.expect("refused")["message"]
         page.send("watch", data={"tables": [lobby["table"]]})
-        page.send("start", data={"secret": server.secret()})
+        page.send("organise", data={"action": "start", "secret": server.secret()})
         old.play_on(move=careful)
         broken.play(3)
         broken.write(b"oops\n")

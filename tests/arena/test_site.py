@@ -95,8 +95,9 @@ def test_the_leaderboard_takes_the_luck_out(browse):
     with arena(ALONE, stack="AS 9H KD 9C") as server:
         Client(server, "Ada").play(1)
         [leader] = browse(server, "/live").expect("lobby")["leaders"]
-    assert (leader["name"], leader["raw"], leader["chips"]) == ("Ada", 75, 5075)
-    assert abs(leader["adjusted"]) < 15
+    assert (leader["name"], leader["chips"]) == ("Ada", 5075)
+    assert leader["skill"]["mean"] + leader["luck"] == pytest.approx(75, abs=1e-4)
+    assert abs(leader["skill"]["mean"]) < 15
 
 
 @pytest.mark.parametrize(

@@ -71,9 +71,9 @@ class Room(ABC):
     def changed(self, player: Player) -> None:
         """A player has chosen a name or been given a token."""
 
-    def start(self, secret: object) -> None:
-        """Someone has pressed the page's start button. A refusal is an ``UpcardError``."""
-        raise UpcardError("This is no contest, so there is nothing to start.")
+    def organise(self, secret: object, action: object, name: object) -> None:
+        """Act on the page's controls for the organiser. A refusal is an ``UpcardError``."""
+        raise UpcardError("This is no contest, so there is nothing to organise.")
 
     def feedback_page(self, name: str) -> str | None:
         """An entrant's feedback as HTML, once a contest is over."""

@@ -14,7 +14,6 @@ from upcard.arena.spectate import web_messages
 from upcard.arena.web.site import Site
 from upcard.game.errors import either
 from upcard.protocol.messages import Kicked, line
-from upcard.support.rules_file import preset_name
 
 _LAST_WORDS = 0.1  # seconds for the last messages to be sent before the sockets close
 _EVERYWHERE = ("0.0.0.0", "::", "")
@@ -37,15 +36,14 @@ async def serve(room: Room) -> None:
     async with listening(room) as place:
         room.spawn(_collect_garbage())
         host = f"[{place.host}]" if ":" in place.host else place.host
-        address = room.settings.public_url or f"http://{host}:{place.web_port}/"
-        room.say(f"Watch:     {address}")
+        room.say(f"Watch:     {place.url}")
         room.say(f"Bots join: {host}:{place.port}")
         room.say(f"           upcard bot run mybot.py --host {place.host} --port {place.port}")
         if place.host in ("127.0.0.1", "::1", "localhost"):
             room.say("Only this machine can connect. For a room, add --host 0.0.0.0.")
         if room.settings.host in _EVERYWHERE and (others := own_addresses()[1:]):
             room.say(f"If nobody can reach {host}, try this machine's {either(others)}.")
-        for sentence in room.greeting(address):
+        for sentence in room.greeting(place.url):
             room.say(sentence)
         await room.done.wait()
 
@@ -63,25 +61,17 @@ async def listening(room: Room) -> AsyncIterator[web_messages.Greeting]:
         stack.push_async_callback(_close, room)
         bots = stack.enter_context(bind(settings.host, settings.port, "--port"))
         pages = stack.enter_context(bind(settings.host, settings.web_port, "--web-port"))
-        site.greeting = web_messages.Greeting(
-            room.mode,
-            settings.rules.as_dict(),
-            preset_name(settings.rules),
-            own_addresses()[0] if settings.host in _EVERYWHERE else settings.host,
-            bots.getsockname()[1],
-            pages.getsockname()[1],
-            settings.pace,
-            settings.coach,
-        )
+        host = own_addresses()[0] if settings.host in _EVERYWHERE else settings.host
+        greeting = site.open(host, bots.getsockname()[1], pages.getsockname()[1])
         assert site.runner.server
         listener = Listener(sockets_allowed())
         for accepting in (
             listener.accept(bots, port, _FULL_FOR_BOTS, room.drop_idle_link),
-            listener.accept(pages, site.runner.server, _FULL_FOR_PAGES),
+            listener.accept(pages, site.runner.server, _FULL_FOR_PAGES, site.drop_idle_connection),
         ):
             stack.push_async_callback(_cancel, room.spawn(accepting))
         room.spawn(site.keep_fresh())
-        yield site.greeting
+        yield greeting
     if room.failure:
         raise room.failure
 

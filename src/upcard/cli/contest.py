@@ -121,7 +121,7 @@ async def _hold(contest: "Contest") -> None:
 
     def start() -> None:
         try:
-            contest.start(contest.ledger.secret)
+            contest.start()
         except UpcardError as error:
             contest.say(str(error))
 

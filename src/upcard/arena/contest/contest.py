@@ -16,9 +16,8 @@ from upcard.arena.net.link import Link
 from upcard.arena.player import Player
 from upcard.arena.room import Room
 from upcard.arena.settings import Settings
-from upcard.arena.spectate import web_messages
 from upcard.arena.spectate.broadcast import Broadcast
-from upcard.arena.spectate.leaderboard import leaderboard
+from upcard.arena.spectate.leaderboard import entrants, leaderboard
 from upcard.game.errors import UpcardError
 from upcard.game.record import RoundRecord
 from upcard.game.shuffles import seed_hash
@@ -104,10 +103,7 @@ class Contest(Room):
                 if not entrant.playing:
                     row.status = "unfinished" if entrant.entry.unfinished else "finished"
         else:
-            rows = [
-                web_messages.Leader(place, p.name, p.kind, 0, p.chips, 0, 0, None, None, "waiting")
-                for place, p in enumerate(self.players.values(), 1)
-            ]
+            rows = entrants(self.players)
         return ContestState(
             id=ledger.id,
             phase="over" if final else "running" if self._running else "lobby",
@@ -124,9 +120,13 @@ class Contest(Room):
     def lineups(self) -> dict[str, list[str]]:
         return {self._broadcast.id: [name for name, _, _ in self._broadcast.occupants.values()]}
 
-    def start(self, secret: object) -> None:
+    def organise(self, secret: object, action: object, name: object) -> None:
         if not secrets.compare_digest(str(secret).strip().encode(), self.ledger.secret.encode()):
             raise UpcardError("That is not the organiser's secret, which the terminal shows.")
+        if action == "start":
+            self.start()
+
+    def start(self) -> None:
         if self._running:
             raise UpcardError("The contest has already started.")
         if not self.players:
@@ -175,7 +175,7 @@ class Contest(Room):
             self._tell_status(entrant)
             entrant.back.set()
         elif len(self.players) == self.ledger.start_with:
-            self.start(self.ledger.secret)
+            self.start()
 
     def departed(self, player: Player, kick: Kicked | None) -> None:
         entrant = self._entrants.get(player)

@@ -55,7 +55,9 @@ class Broadcast:
         # Most tables are not watched, so events are only collected until a snapshot is needed.
         self._events: list[ev.Event] = []
         self._turn: tuple[int, int] | None = None
-        self._deadlines: dict[int, float] = {}  # when each awaited person's time runs out, by seat
+        self._awaited: list[int] = []  # the seats of the people whom the table is waiting for
+        self._deadline = 0.0
+        self._person_timeout = settings.limits.person_timeout
         self._frame: bytes | None = None
 
     @property
@@ -65,13 +67,13 @@ class Broadcast:
     def start_round(self, occupants: dict[int, Occupant], round: int, unseen: int) -> None:
         """Clear the last round's cards away. ``unseen`` is how many cards nobody has seen."""
         self.occupants, self._round, self._unseen = occupants, round, unseen
-        self._events, self._turn, self._deadlines = [], None, {}
+        self._events, self._turn, self._awaited = [], None, []
         self._changed()
         if self.spectators:
             self.announce(self.state())
 
     def show(self, events: list[ev.Event]) -> None:
-        self._deadlines.clear()
+        self._awaited.clear()
         if type(events[-1]) in _ENDS_A_TURN:
             self._turn = None
         if self.spectators:
@@ -90,7 +92,7 @@ class Broadcast:
 
     def show_waiting(self, seats: Iterable[int], seconds: float) -> None:
         """Show which people the table is waiting for, and for how much longer."""
-        self._deadlines = dict.fromkeys(seats, monotonic() + seconds)
+        self._awaited, self._deadline = sorted(seats), monotonic() + seconds
         self._changed()
 
     def rename(self, seat: int, name: str) -> None:
@@ -131,7 +133,7 @@ class Broadcast:
 
     def snapshot_frame(self) -> bytes:
         # One encoding serves every page, unless it holds a clock that has since run on.
-        if self._frame is None or self._deadlines:
+        if self._frame is None or self._awaited:
             self._frame = encode(self.snapshot())
         return self._frame
 
@@ -153,10 +155,10 @@ class Broadcast:
         return encode(self.state())
 
     def _waiting(self) -> Waiting | None:
-        if not self._deadlines:
+        if not self._awaited:
             return None
-        seconds = max(self._deadlines.values()) - monotonic()
-        return Waiting(list(self._deadlines), round(max(seconds, 0), 1))
+        seconds = max(self._deadline - monotonic(), 0)
+        return Waiting(self._awaited, round(seconds, 1), self._person_timeout)
 
     def _changed(self) -> None:
         self._frame = None

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from upcard.arena.spectate.web_messages import PlayerKind
 from upcard.game import events as ev
-from upcard.game.payouts import is_blackjack
+from upcard.game.payouts import Outcome, is_blackjack, is_charlie, pushes_on_22
 from upcard.game.rules import Rules
 from upcard.game.view import HandView, SeatView, TableView
 from upcard.protocol.messages import Message, Wire
@@ -29,6 +29,7 @@ class HandSnapshot(Wire):
     move: str | None  #: the last move made on it
     outcome: str | None
     net: int | None
+    remark: str | None  #: a word for its label, where the outcome alone would puzzle
 
 
 class SeatSnapshot(Wire):
@@ -49,6 +50,7 @@ class DealerSnapshot(Wire):
     blackjack: bool
     hole: bool  #: a card lies face down
     peeked: bool
+    remark: str | None
 
 
 class Waiting(Wire):
@@ -56,6 +58,7 @@ class Waiting(Wire):
 
     seats: list[int]
     seconds: float  #: until their time runs out
+    limit: float  #: the seconds that they had to begin with
 
 
 class TableSnapshot(Message):
@@ -84,10 +87,11 @@ def dealer_snapshot(rules: Rules, view: TableView) -> DealerSnapshot:
         cards=[str(card) for card in hand.cards],
         total=hand.total,
         soft=hand.soft,
-        bust=hand.bust,
+        bust=hand.bust and not pushes_on_22(rules, hand),
         blackjack=is_blackjack(rules, hand),
         hole=view.hole,
         peeked=view.peeked,
+        remark="22 pushes" if pushes_on_22(rules, hand) else None,
     )
 
 
@@ -110,6 +114,7 @@ def _hand_snapshot(rules: Rules, view: HandView) -> HandSnapshot:
         move=view.move,
         outcome=view.outcome,
         net=view.net,
+        remark="Charlie" if is_charlie(rules, hand) and view.outcome is not Outcome.LOSE else None,
     )
 
 

@@ -14,7 +14,10 @@ is also sent the messages at the end of this file.
 On either socket it sends ``ping`` every second, and takes a lack of ``pong`` for a dead connection.
 """
 
+import secrets
 from typing import Any, Literal
+
+from msgspec import field
 
 from upcard.protocol.messages import Message, Wire
 
@@ -24,50 +27,66 @@ PlayerKind = Literal["bot", "person", "house"]
 
 
 class Greeting(Message):
+    """The first message on both of the page's sockets."""
+
     alias = "arena"
     mode: Literal["open", "contest"]
     rules: dict[str, Any]
     preset: str | None
+    house_rules: str  #: the rules in words
     host: str  #: the address to share; a loopback one means that only this machine can join
     port: int
     web_port: int
+    url: str  #: the page's own address, to share
     pace: float
     coach: bool
+    #: Differs each time that a server is started, so that a page can tell that it was restarted.
+    run: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
-class Leader(Wire):
-    """A leaderboard's row, in chips a round. ``low`` to ``high`` is the 95% interval."""
+class Interval(Wire):
+    """A mean and its 95% interval, which is unknown until a few shoes have been played."""
 
-    rank: int
+    mean: float = 0
+    low: float | None = None
+    high: float | None = None
+
+
+class Lost(Wire):
+    """What a bot gave up against perfect play."""
+
+    bets: float
+    moves: float
+
+
+class Leader(Wire, kw_only=True):
+    """A leaderboard's row. Results are in chips a round, unless a contest names another unit."""
+
     name: str
     kind: PlayerKind
-    rounds: int
     chips: int
-    raw: float
-    adjusted: float
-    low: float | None
-    high: float | None
-    status: Literal["playing", "waiting", "away", "finished", "unfinished"] = "playing"
-    note: str = ""  #: why it is unfinished
-    tied: bool = False  #: it cannot be told apart from the first row of its tier
-
-
-class ListedSeat(Wire):
-    name: str
-    kind: PlayerKind
+    rank: int
+    place: str = ""  #: as the terminal prints it: ``1``, ``2=`` in a tie, or a dash
+    tier: int | None = None  #: rows of one tier cannot be told apart
+    status: Literal["playing", "waiting", "away", "finished", "unfinished"]
+    note: str = ""  #: why it is unfinished, or that it went broke
+    rounds: int = 0
+    skill: Interval = field(default_factory=Interval)
+    luck: float = 0
+    behind: Interval | None = None  #: the distance from first place
+    lost: Lost | None = None
+    same_as: tuple[str, ...] = ()  #: those that made all the same bets and moves
 
 
 class Listing(Wire):
     id: str
     title: str
-    seats: list[ListedSeat]
+    players: list[str]  #: without the house's bots
 
 
 class LobbyState(Message):
     alias = "lobby"
     tables: list[Listing]  #: all of them, oldest first
-    table_count: int
-    player_count: int
     leaders: list[Leader]
 
 

@@ -13,8 +13,10 @@ from upcard.arena.spectate.broadcast import Broadcast
 from upcard.arena.spectate.web_messages import Missed, Result, SittingOut
 from upcard.game.cards import Counts
 from upcard.game.events import Decision, Event, Moved
+from upcard.game.explain import explain_result
 from upcard.game.round import Round
 from upcard.game.rules import Rules
+from upcard.game.view import TableView
 from upcard.protocol.messages import Message, line
 
 # Someone who has closed the page before betting has nothing at stake, so the table waits only
@@ -77,7 +79,9 @@ class People:
             self._house.hint(person.link, decision, unseen)
 
     def tell_result(self, person: Player, round: Round, seat: int) -> None:
-        _tell_and_keep(person, Result(f"{round.net[seat]:+,} chips."))
+        view = TableView()
+        view.see(round.events)
+        _tell_and_keep(person, Result(explain_result(round.rules, view, seat)))
 
 
 def catch_up(person: Player) -> None:

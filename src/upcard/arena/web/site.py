@@ -1,4 +1,4 @@
-"""The web side: the page's files, and WebSockets carried to and from their conversations."""
+"""The web port: its routes, and WebSockets carried to and from their conversations."""
 
 import asyncio
 import logging
@@ -6,13 +6,13 @@ import socket
 from contextlib import suppress
 from functools import partial
 from ipaddress import ip_address
-from pathlib import Path
 
 from aiohttp import WSMsgType, web
 from aiohttp.http import HttpProcessingError
 
 from upcard.arena.room import Room
-from upcard.arena.spectate import web_messages
+from upcard.arena.spectate.web_messages import Greeting
+from upcard.arena.web import pages
 from upcard.arena.web.sockets import (
     Conversation,
     PageWatcher,
@@ -20,25 +20,15 @@ from upcard.arena.web.sockets import (
     Spectator2015,
     Watcher,
 )
+from upcard.game.description import house_rules
 from upcard.protocol.answers import LONGEST_LINE
 from upcard.protocol.messages import encode
+from upcard.support.rules_file import preset_name
 
-_FILES = Path(__file__).with_name("static")
-# Named here, because Windows' registry may call a script plain text.
-_TYPES = {
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".svg": "image/svg+xml",
-}
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
-}
-_REFRESH = 0.5  # seconds between leaderboards
+# A roomful of phones shares the Wi-Fi with the bots, so a long leaderboard is sent less often.
+_REFRESH = 0.8  # the fewest seconds between leaderboards
+_SLOWEST_REFRESH = 3
+_BYTES_A_SECOND = 20_000  # of leaderboards, to each page
 _HEARTBEAT = 40  # seconds; aiohttp waits half as long again for the reply
 _FAREWELL = 1  # seconds for last words to leave
 _CLOSING = 1  # seconds for a browser to acknowledge the close
@@ -56,29 +46,58 @@ _log.addFilter(_is_our_fault)
 
 class Site:
     def __init__(self, room: Room) -> None:
-        self.greeting: web_messages.Greeting
         self._room = room
-        self._files = {
-            path.relative_to(_FILES).as_posix(): path
-            for path in _FILES.rglob("*")
-            if path.suffix in _TYPES
-        }
+        self._greeting: Greeting
         self._watchers: set[Watcher] = set()
+        self._talking: set[asyncio.BaseTransport | None] = set()  # those that carry a WebSocket
         self._state = b""
         app = web.Application()
         app.router.add_get("/{path:.*}", self._get)
         self.runner = web.AppRunner(app, access_log=None, logger=_log, shutdown_timeout=2)
 
+    def open(self, host: str, port: int, web_port: int) -> Greeting:
+        """Learn the server's address and ports, and return what each page will be told first."""
+        settings = self._room.settings
+        url_host = f"[{host}]" if ":" in host else host
+        self._greeting = Greeting(
+            mode=self._room.mode,
+            rules=settings.rules.as_dict(),
+            preset=preset_name(settings.rules),
+            house_rules=house_rules(settings.rules),
+            host=host,
+            port=port,
+            web_port=web_port,
+            url=settings.public_url or f"http://{url_host}:{web_port}/",
+            pace=settings.pace,
+            coach=settings.coach,
+        )
+        return self._greeting
+
+    def drop_idle_connection(self) -> bool:
+        """Make room for a newcomer by closing the oldest connection that carries no WebSocket.
+
+        A browser that was only keeping it for later simply opens another.
+        """
+        assert self.runner.server
+        for connection in self.runner.server.connections:
+            transport = connection.transport
+            if transport and not transport.is_closing() and transport not in self._talking:
+                transport.abort()
+                return True
+        return False
+
     async def keep_fresh(self) -> None:
         while True:
-            await asyncio.sleep(_REFRESH)
+            sending = min(len(self._state) / _BYTES_A_SECOND, _SLOWEST_REFRESH)
+            await asyncio.sleep(max(_REFRESH, sending))
             self.refresh()
 
     def refresh(self) -> None:
-        pages = [watcher for watcher in self._watchers if isinstance(watcher, PageWatcher)]
+        """Send the pages the lobby's or the contest's state, if it has changed."""
+        watchers = [watcher for watcher in self._watchers if isinstance(watcher, PageWatcher)]
         old, self._state = self._state, b""
-        if pages and self._latest_state() != old:
-            for watcher in pages:
+        if watchers and self._latest_state() != old:
+            for watcher in watchers:
                 watcher.outbox.put_snapshot(self._latest_state)
 
     def close(self) -> None:
@@ -93,28 +112,44 @@ class Site:
     async def _get(self, request: web.Request) -> web.StreamResponse:
         if request.headers.get("Upgrade", "").lower() == "websocket":
             return await self._talk(request)
-        name = "index.html" if request.path == "/" else request.path.removeprefix("/static/")
-        if name not in self._files:
-            raise web.HTTPNotFound(text="There is no such page. The arena is at /.")
-        file = self._files[name]
-        kind = _TYPES[file.suffix]
-        return web.Response(
-            body=file.read_bytes(), content_type=kind, charset="utf-8", headers=_HEADERS
-        )
+        match request.path.split("/")[1:]:
+            case [""]:
+                return pages.index()
+            case ["static", *parts]:
+                return pages.static_file("/".join(parts))
+            case ["qr.svg"]:
+                return pages.qr_code(self._greeting.url)
+            case ["starter", file_name]:
+                return pages.starter(file_name, self._greeting.host, self._greeting.port)
+            case ["results"]:
+                return pages.report(self._room.results_page())
+            case ["feedback", name]:
+                return pages.report(self._room.feedback_page(name))
+        raise pages.not_found()
 
     async def _talk(self, request: web.Request) -> web.StreamResponse:
-        room = self._room
+        room, transport = self._room, request.transport
         if request.path == "/seat" and not (room.mode == "open" and self._is_own_page(request)):
             raise web.HTTPForbidden(text="Only the open arena's own page may take a seat.")
         ws = web.WebSocketResponse(
             heartbeat=_HEARTBEAT, max_msg_size=2 * LONGEST_LINE, compress=False, timeout=_FAREWELL
         )
         await ws.prepare(request)
-        if request.path == "/seat":
-            await _carry(request, ws, SeatConversation(room, request.remote or ""))
-            return ws
+        self._talking.add(transport)
+        try:
+            if request.path == "/seat":
+                seat = SeatConversation(room, self._greeting, request.remote or "")
+                await _carry(request, ws, seat)
+            else:
+                await self._watch(request, ws)
+        finally:
+            self._talking.discard(transport)
+        return ws
+
+    async def _watch(self, request: web.Request, ws: web.WebSocketResponse) -> None:
+        room = self._room
         watcher = (
-            PageWatcher(room, self.greeting, self._latest_state)
+            PageWatcher(room, self._greeting, self._latest_state, self.refresh)
             if request.path == "/live"
             else Spectator2015(room)
         )
@@ -125,11 +160,13 @@ class Site:
             await _carry(request, ws, watcher)
         finally:
             self._watchers.discard(watcher)
-        return ws
 
     def _is_own_page(self, request: web.Request) -> bool:
         """A browser lets any page open a WebSocket, but tells us truly whose page it is."""
-        if request.headers.get("Origin", "").partition("://")[2].lower() != request.host.lower():
+        origin = request.headers.get("Origin", "").lower()
+        if f"{origin}/" == self._room.settings.public_url:  # the proxy may have changed the Host
+            return True
+        if origin.partition("://")[2] != request.host.lower():
             return False
         try:
             host = request.url.host or ""

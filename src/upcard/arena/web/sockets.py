@@ -6,6 +6,7 @@ competition's spectator protocol.
 
 import asyncio
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 from upcard.arena.net.link import Allowance, Link
 from upcard.arena.net.outbox import Outbox, Snapshot
@@ -17,15 +18,28 @@ from upcard.protocol.answers import Data, InvalidMessage, read_envelope
 from upcard.protocol.messages import Kicked, Refused, encode
 from upcard.protocol.spectators import Listed, Tables
 
+_PING = b'{"alias":"ping","data":{}}'  # exactly as the page writes it
+
+
+def _pong() -> bytes:
+    return encode(web_messages.Pong())
+
 
 class Conversation(ABC):
     """One WebSocket, without the transport. It is over when its outbox has been ended."""
 
     def __init__(self, room: Room) -> None:
         self.room, self.outbox = room, Outbox()
+        self._allowance = Allowance(room.settings.limits.messages_a_second)
+
+    def hear(self, frame: bytes) -> None:
+        if frame != _PING:
+            self.receive(frame)
+        elif self._within_allowance():
+            self.outbox.put_snapshot(_pong)  # pongs that cannot be sent do not pile up
 
     @abstractmethod
-    def hear(self, frame: bytes) -> None: ...
+    def receive(self, frame: bytes) -> None: ...
 
     @abstractmethod
     def leave(self) -> None: ...
@@ -35,16 +49,24 @@ class Conversation(ABC):
         self.outbox.put(encode(Kicked(reason, message)))
         self.outbox.end()
 
+    def _within_allowance(self) -> bool:
+        """Count a message, and kick a browser that sends too many."""
+        allowed = self._allowance.spend(asyncio.get_running_loop().time())
+        if not allowed:
+            self.kick("too_many_messages", self._allowance.complaint)
+        return allowed
+
 
 class SeatConversation(Conversation):
     """A person at a table: a link like a bot's, with frames for lines."""
 
-    def __init__(self, room: Room, address: str) -> None:
+    def __init__(self, room: Room, greeting: web_messages.Greeting, address: str) -> None:
         super().__init__(room)
+        self.outbox.put(encode(greeting))
         self._link = Link(room, self, address, person=True)
         room.connect(self._link)
 
-    def hear(self, frame: bytes) -> None:
+    def receive(self, frame: bytes) -> None:
         self._link.receive(frame)
 
     def leave(self) -> None:
@@ -63,19 +85,15 @@ class SeatConversation(Conversation):
 
 
 class Watcher(Conversation):
-    """A conversation that only looks on. What it cannot read is ignored, as in 2015."""
-
-    def __init__(self, room: Room) -> None:
-        super().__init__(room)
-        self._allowance = Allowance(room.settings.limits.messages_a_second)
+    """A conversation that only looks on. What it cannot read is ignored."""
 
     @abstractmethod
     def act(self, message: Data) -> None: ...
 
-    def hear(self, frame: bytes) -> None:
-        if not self._allowance.spend(asyncio.get_running_loop().time()):
-            self.kick("too_many_messages", self._allowance.complaint)
-        elif self.outbox.queued > (most := self.room.settings.limits.queued_bytes):
+    def receive(self, frame: bytes) -> None:
+        if not self._within_allowance():
+            return
+        if self.outbox.queued > (most := self.room.settings.limits.queued_bytes):
             self.kick("not_reading", f"Over {most:,} bytes lay unread.")
         else:
             try:
@@ -93,8 +111,15 @@ class Watcher(Conversation):
 class PageWatcher(Watcher):
     """upcard's own page: see ``spectate/web_messages.py``."""
 
-    def __init__(self, room: Room, greeting: web_messages.Greeting, state: Snapshot) -> None:
+    def __init__(
+        self,
+        room: Room,
+        greeting: web_messages.Greeting,
+        state: Snapshot,
+        state_changed: Callable[[], None],
+    ) -> None:
         super().__init__(room)
+        self._state_changed = state_changed
         self._watched: list[Broadcast] = []
         self.outbox.put(encode(greeting))
         self.outbox.put_snapshot(state)
@@ -102,19 +127,32 @@ class PageWatcher(Watcher):
     def act(self, message: Data) -> None:
         data = message["data"] if type(message.get("data")) is dict else {}
         if message["alias"] == "watch" and type(data.get("tables")) is list:
-            self.leave()
-            for id in data["tables"][: web_messages.MOST_WATCHED]:
-                if table := self._table(id):
-                    self._watched.append(table)
-                    table.pages.add(self.outbox)
-                    self.outbox.put_snapshot(table.snapshot_frame)
-                else:
-                    self.outbox.put(encode(web_messages.TableClosed(str(id)[:64])))
-        elif message["alias"] == "start":
-            try:
-                self.room.start(data.get("secret"))
-            except UpcardError as error:
-                self.outbox.put(encode(Refused("not_started", str(error))))
+            self._watch(data["tables"][: web_messages.MOST_WATCHED])
+        elif message["alias"] == "organise":
+            self.outbox.put(encode(self._organise(data)))
+
+    def _watch(self, ids: list[object]) -> None:
+        self.leave()
+        for id in ids:
+            if table := self._table(id):
+                self._watched.append(table)
+                table.pages.add(self.outbox)
+                self.outbox.put_snapshot(table.snapshot_frame)
+            else:
+                self.outbox.put(encode(web_messages.TableClosed(str(id)[:64])))
+
+    def _organise(self, data: Data) -> web_messages.Organised | Refused:
+        secret = data.get("secret")
+        try:
+            self.room.organise(secret, "check", None)
+        except UpcardError as error:
+            return Refused("wrong_secret", str(error))
+        try:
+            self.room.organise(secret, data.get("action"), data.get("name"))
+        except UpcardError as error:
+            return Refused("not_done", str(error))
+        self._state_changed()
+        return web_messages.Organised()
 
     def leave(self) -> None:
         while self._watched:

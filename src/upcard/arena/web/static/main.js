@@ -1,53 +1,61 @@
 // The page's entry point. It keeps the latest snapshots from the server in `state`, and draws
-// whichever view the URL asks for: the lobby, one table or a contest.
+// whichever view the URL asks for: the lobby, one table, a contest or the guide to joining.
 
-import { loadArt } from "./cards.js";
-import { Contest } from "./contest.js";
-import { byId, partsOf, write } from "./dom.js";
-import { Game } from "./game.js";
-import { Lobby } from "./lobby.js";
-import { forBrowser } from "./storage.js";
-import { Player } from "./player.js";
-import { Socket } from "./socket.js";
-import { capital, counted, limits } from "./text.js";
-import { throttled } from "./throttle.js";
+import { Details } from "./board/details.js";
+import { marks } from "./board/marks.js";
+import { Contest } from "./contest/contest.js";
+import { Organiser } from "./contest/organiser.js";
+import { Guide } from "./join/guide.js";
+import { Game } from "./open/game.js";
+import { Lobby, playersIn } from "./open/lobby.js";
+import { Player } from "./seat/player.js";
+import { after } from "./support/clock.js";
+import { notify } from "./support/dialogs.js";
+import { byId, partsOf, write } from "./support/dom.js";
+import { Socket } from "./support/socket.js";
+import { capital, rulesLine } from "./support/text.js";
+import { throttled } from "./support/throttle.js";
+import { loadArt } from "./table/cards.js";
 
 const FRAME = 40; // the fewest milliseconds between drawings
 const FULL_SPEED_FRAME = 500; // used when tables change faster than anyone could follow
 const LINGER = 8000; // milliseconds before leaving a table that has closed
 
 const state = {
-  arena: null,
+  online: false,
+  arena: null, // the server's greeting
   lobby: null,
   contest: null,
+  players: [], // a leaderboard row for everyone, in either kind of arena
   snapshots: new Map(), // by table id
+  guide: false, // whether the URL asks for the guide to joining
   tableId: null, // the table that the URL asks for
   closed: false, // whether that table has closed
-  me: null,
+  me: null, // the name of this browser's player
 };
 const header = partsOf(byId("header"));
-const notice = partsOf(byId("notice"));
-const sitting = partsOf(byId("sitting"));
-const views = {
-  lobby: new Lobby(),
-  game: new Game(),
-  contest: new Contest((secret) => live.send("start", { secret })),
-};
 const redraw = throttled(draw, () =>
-  state.arena?.pace === 0 && !player.playing ? FULL_SPEED_FRAME : FRAME,
+  state.arena?.pace === 0 && state.lobby && !player.playing ? FULL_SPEED_FRAME : FRAME,
 );
-const player = new Player({ changed: redraw, say, goTo });
-let online = false;
-let watching = null;
+const player = new Player(redraw);
+const organiser = new Organiser((request) => live.send("organise", request), redraw);
+const details = new Details(organiser, redraw);
+const views = {
+  lobby: new Lobby(redraw),
+  game: new Game(),
+  contest: new Contest(organiser, redraw),
+  guide: new Guide(),
+};
+let watching = null; // the tables last asked for, as one string
 
-followAddress();
 await loadArt();
 
 const live = new Socket("/live", {
   arena: setArena,
-  lobby: (lobby) => update({ lobby }),
-  contest: (contest) => update({ contest }),
+  lobby: (lobby) => update({ lobby, players: playersIn(lobby) }),
+  contest: (contest) => update({ contest, players: contest.leaders }),
   table(snapshot) {
+    snapshot.deadline = snapshot.waiting && after(snapshot.waiting.seconds);
     state.snapshots.set(snapshot.id, snapshot);
     redraw();
   },
@@ -58,59 +66,37 @@ const live = new Socket("/live", {
     setTimeout(() => state.closed && id === state.tableId && location.replace("#/"), LINGER);
     redraw();
   },
-  refused: ({ message }) => (state.contest ? views.contest.refuse(message) : say(message)),
-  kicked: ({ reason, message }) => reason === "shutdown" || say(message),
-  dropped() {
-    online = false;
-    redraw();
-  },
+  organised: () => organiser.accepted(),
+  refused: (refusal) => organiser.refused(refusal),
+  kicked: ({ reason, message }) => reason === "shutdown" || notify(message),
+  dropped: () => update({ online: false }),
 });
 
-addEventListener("resize", redraw);
+followAddress();
 addEventListener("hashchange", followAddress);
-notice.dismiss.onclick = () => say("");
-sitting.cancel.onclick = () => sitting.root.close();
-sitting.form.onsubmit = () => {
-  sitting.root.close(); // first, or it would take the focus back from the controls
-  say("");
-  player.sit(sitting.name.value, state.tableId);
-};
-header.sit.onclick = () => {
-  sitting.name.value = forBrowser.get("name") ?? "";
-  sitting.root.showModal();
-};
+addEventListener("resize", redraw);
+marks.addEventListener("change", redraw);
+header.sit.onclick = () => player.askName(state.tableId);
 
 function followAddress() {
   const [, secret] = location.hash.match(/^#start=(.*)/) ?? [];
   if (secret !== undefined) {
     history.replaceState(null, "", location.pathname); // the address bar may be on the projector
-    views.contest.trust(secret);
+    organiser.trySecret(secret);
   }
   const [, tableId = null] = location.hash.match(/^#\/game\/([\w-]+)/) ?? [];
-  update({ tableId, closed: false });
-}
-
-function goTo(tableId) {
-  location.hash = `#/game/${tableId}`;
-  redraw();
+  update({ tableId, closed: false, guide: location.hash === "#/join" });
+  scrollTo(0, 0);
 }
 
 /** The first message of each connection. It may be another server's, so nothing old is kept. */
 function setArena(arena) {
-  const { rules } = arena;
-  [online, watching] = [true, null];
+  watching = null;
   state.snapshots.clear();
-  for (const view of [...Object.values(views), player.controls]) view.setArena(arena);
-  const name = arena.preset ? `${capital(arena.preset)} rules` : "House rules";
-  write(header.rules, `${name} · ${counted(rules.decks, "deck")} · ${limits(rules)}`);
-  if (arena.mode === "open") player.resume();
-  else if (player.playing) player.leave();
-  update({ arena, lobby: null, contest: null });
-}
-
-function say(message) {
-  notice.root.hidden = !message;
-  write(notice.message, message);
+  for (const view of Object.values(views)) view.setArena(arena);
+  player.setArena(arena);
+  if (arena.mode === "contest") organiser.trySecret();
+  update({ online: true, arena, lobby: null, contest: null });
 }
 
 function update(changes) {
@@ -119,26 +105,49 @@ function update(changes) {
 }
 
 function draw() {
-  const { arena, contest, tableId } = state;
-  // A contest's server exits when it is over, and its podium should not look broken for that.
-  const status =
-    contest?.phase === "over" ? "Final" : online ? "Live" : arena ? "Reconnecting…" : "Connecting…";
-  write(header.status, status);
-  document.body.classList.toggle("offline", status.endsWith("…"));
-  if (!arena) return;
-
-  const view = arena.mode === "contest" ? views.contest : tableId ? views.game : views.lobby;
+  drawHeader();
+  if (!state.arena) return;
+  const view = currentView();
   for (const each of Object.values(views)) each.root.hidden = each !== view;
-  header.sit.hidden = !online || player.playing || arena.mode === "contest";
-  header.mine.hidden = !player.tableId || player.tableId === tableId;
-  header.mine.href = `#/game/${player.tableId}`;
   state.me = player.name;
-  watch(view.watched(state));
+  // A player's own table is followed from every view, since their chips are read from it.
+  watch([...view.watched(state), ...(player.seated ? [player.tableId] : [])]);
+  player.show(state.snapshots.get(player.tableId));
   view.show(state);
+  details.show(state);
 }
 
-function watch(tables) {
-  if (!online || tables.join() === watching) return;
+function currentView() {
+  if (state.guide) return views.guide;
+  if (state.arena.mode === "contest") return views.contest;
+  return state.tableId ? views.game : views.lobby;
+}
+
+function drawHeader() {
+  const { arena, contest, online, tableId } = state;
+  const [status, tone] = connectionStatus();
+  write(header.status, status);
+  document.body.dataset.status = tone;
+  if (!arena) return;
+  const heat = contest?.heats[contest.heat];
+  const preset = arena.preset ? `${capital(arena.preset)} rules` : "House rules";
+  write(header.rules, heat ? rulesLine(heat.name, heat.rules) : rulesLine(preset, arena.rules));
+  header.sit.hidden = !online || player.playing || arena.mode === "contest";
+  header.mine.hidden = !player.seated || player.tableId === tableId;
+  header.mine.href = `#/game/${player.tableId}`;
+}
+
+function connectionStatus() {
+  const { arena, contest, online } = state;
+  // A contest's server may exit when it is over, and its podium should not look broken for that.
+  if (contest?.phase === "over") return ["Final", "live"];
+  if (!online) return [arena ? "Reconnecting…" : "Connecting…", "offline"];
+  return contest?.resumed ? ["Waiting for bots", "paused"] : ["Live", "live"];
+}
+
+function watch(ids) {
+  const tables = [...new Set(ids)];
+  if (!state.online || tables.join() === watching) return;
   watching = tables.join();
   live.send("watch", { tables });
   for (const id of state.snapshots.keys()) if (!tables.includes(id)) state.snapshots.delete(id);

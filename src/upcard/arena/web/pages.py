@@ -1,0 +1,92 @@
+"""What a browser fetches over plain HTTP: the page, its QR code, starters and reports."""
+
+import io
+from functools import cache
+from pathlib import Path
+
+from aiohttp import web
+
+from upcard.bots.loader import legal_name
+from upcard.bots.new import LANGUAGES, starter_text
+from upcard.game.errors import UpcardError, either
+
+_STATIC = Path(__file__).with_name("static")
+# Named here, because Windows' registry may call a script plain text.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_NO_EMBEDDING = "base-uri 'none'; frame-ancestors 'none'"
+_PAGE_POLICY = f"default-src 'self'; img-src 'self' data:; {_NO_EMBEDDING}"
+# A report is one file with its styles inside, and it needs no script.
+_REPORT_POLICY = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; {_NO_EMBEDDING}"
+
+
+def index() -> web.Response:
+    return _response(_index_html(), "text/html")
+
+
+def static_file(name: str) -> web.Response:
+    path = _static_files().get(name)
+    if path is None:
+        raise not_found()
+    return _response(path.read_bytes(), _TYPES[path.suffix])
+
+
+def qr_code(url: str) -> web.Response:
+    return _response(_qr_svg(url), "image/svg+xml")
+
+
+def starter(file_name: str, host: str, port: int) -> web.Response:
+    """A working bot, named after its file, that joins this server when it is run."""
+    file = Path(file_name)
+    language = next((name for name, each in LANGUAGES.items() if each.suffix == file.suffix), None)
+    if language is None:
+        endings = either(each.suffix for each in LANGUAGES.values())
+        raise web.HTTPNotFound(text=f"A starter's name ends in {endings}, as in mybot.py.")
+    try:
+        _, text = starter_text(legal_name(file.stem), language, host, port)
+    except UpcardError as error:
+        raise web.HTTPNotFound(text=str(error)) from None
+    return _response(text.encode(), "text/plain")
+
+
+def report(html: str | None) -> web.Response:
+    if html is None:
+        raise web.HTTPNotFound(text="Results, and feedback for each entrant, come after a contest.")
+    return _response(html.encode(), "text/html", _REPORT_POLICY)
+
+
+def not_found() -> web.HTTPNotFound:
+    return web.HTTPNotFound(text="There is no such page. The arena is at /.")
+
+
+def _response(body: bytes, content_type: str, policy: str = _PAGE_POLICY) -> web.Response:
+    headers = {
+        "Content-Security-Policy": policy,
+        "X-Content-Type-Options": "nosniff",
+        "Cache-Control": "no-cache",
+    }
+    return web.Response(body=body, content_type=content_type, charset="utf-8", headers=headers)
+
+
+@cache
+def _static_files() -> dict[str, Path]:
+    files = (path for path in _STATIC.rglob("*") if path.suffix in _TYPES)
+    return {path.relative_to(_STATIC).as_posix(): path for path in files}
+
+
+@cache
+def _index_html() -> bytes:
+    """``index.html`` with the markup of each folder included. It holds nothing of any server's."""
+    from jinja2 import Environment, FileSystemLoader
+
+    templates = Environment(loader=FileSystemLoader(_STATIC), autoescape=True)
+    return templates.get_template("index.html").render().encode()
+
+
+@cache
+def _qr_svg(url: str) -> bytes:
+    import segno
+
+    svg = io.BytesIO()
+    code = segno.make_qr(url, error="m")
+    code.save(svg, kind="svg", border=3, dark="#0a1311", light="#fffdf7", omitsize=True)
+    return svg.getvalue()

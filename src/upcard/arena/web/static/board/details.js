@@ -1,0 +1,90 @@
+// All that is known of one player. It opens from any element that names them in `data-player`.
+
+import { ViewList, byId, fromTemplate, partsOf, write, writeName } from "../support/dom.js";
+import { capital, listed, number } from "../support/text.js";
+import { amount, margin, placeInWords, placesFor, result } from "./figures.js";
+import { marks } from "./marks.js";
+
+export class Details {
+  #name = null;
+
+  constructor(organiser, changed) {
+    const parts = (this.parts = partsOf(byId("details")));
+    this.organiser = organiser;
+    this.facts = new ViewList(parts.facts, () => fromTemplate("fact"));
+    parts.close.onclick = parts.table.onclick = () => this.#close();
+    parts.root.oncancel = () => this.#close();
+    parts.root.onclick = ({ target }) => {
+      if (target === parts.root) this.#close(); // the click was on the backdrop
+    };
+    parts.mark.onclick = () => marks.toggle(this.#name);
+    parts.remove.onclick = () => {
+      const name = this.#name;
+      this.#close();
+      organiser.remove(name);
+    };
+    addEventListener("click", ({ target }) => {
+      const opener = target.closest("[data-player]");
+      if (!opener) return;
+      this.#name = opener.dataset.player;
+      changed();
+    });
+  }
+
+  show({ players, contest, online }) {
+    const { parts } = this;
+    const player = players.find(({ name }) => name === this.#name);
+    if (!player) return this.#close();
+    writeName(parts.name, player.name);
+    write(parts.place, capital(placeInWords(player, players.length)));
+    write(parts.note, noteOn(player, contest));
+    this.facts.sync(factsOn(player, players, contest), (line, [term, value]) => {
+      write(line.term, term);
+      write(line.value, value);
+    });
+    write(parts.mark, marks.has(player.name) ? "Unmark" : "Mark as mine");
+    parts.table.hidden = !player.table;
+    parts.table.href = `#/game/${player.table?.id}`;
+    write(parts.table, `Watch ${player.table?.title}`);
+    parts.feedback.hidden = !(contest?.feedback && online);
+    parts.feedback.href = `/feedback/${encodeURIComponent(player.name)}`;
+    parts.remove.hidden = !this.organiser.mayRemove(player);
+    if (!parts.root.open) parts.root.showModal();
+  }
+
+  #close() {
+    this.#name = null;
+    this.parts.root.close();
+  }
+}
+
+function noteOn({ status, note, rounds, skill }, contest) {
+  const notes = [note];
+  if (status === "away") notes.push("It is not connected just now.");
+  if (!contest && !rounds) notes.push("The leaderboard ranks the best 200 who have played a round.");
+  else if (rounds && skill.low === null) notes.push("It needs a few more shoes for an interval.");
+  return notes.join(" ").trim();
+}
+
+/** Pairs of a term and its value. */
+function factsOn(player, players, contest) {
+  const { skill, behind, lost, rounds, sameAs } = player;
+  if (!rounds) return [];
+  const places = placesFor(contest);
+  const unit = contest?.unit ?? "chips a round";
+  const tied = players.filter((p) => p !== player && p.tier !== null && p.tier === player.tier);
+  const facts = [["Skill", `${result(skill.mean, places)} ${margin(skill, places)} ${unit}`]];
+  if (contest && behind && player.rank > 1) {
+    const term = contest.phase === "over" ? "Behind the winner" : "Behind the leader";
+    facts.push([term, `${amount(behind.mean, places)} ${margin(behind, places)}`]);
+  }
+  if (lost) {
+    facts.push(["Given up on bets", amount(lost.bets, places)]);
+    facts.push(["Given up on moves", amount(lost.moves, places)]);
+  }
+  facts.push(["Luck", result(player.luck, 2)]);
+  if (tied.length) facts.push(["Tied with", listed(tied.map(({ name }) => name))]);
+  if (sameAs.length) facts.push(["Played the same as", listed(sameAs)]);
+  if (contest) return [...facts, ["Rounds", `${number(rounds)} of ${number(contest.rounds)}`]];
+  return [...facts, ["Rounds", number(rounds)], ["Chips", number(player.chips)]];
+}

@@ -1,0 +1,27 @@
+// How a row of the leaderboard is written, wherever it appears.
+
+import { number, ordinal, signed } from "../support/text.js";
+
+/** Under a duplicate deal the bots' results differ by less, and are known more exactly. */
+export const placesFor = (contest) => (contest?.deal === "duplicate" ? 3 : 2);
+
+/** Large results give up their decimal places, to stay within a column. */
+const fewer = (value, places) => (Math.abs(value) < 100 ? places : 0);
+
+export const result = (value, places) => signed(value, fewer(value, places));
+
+export const amount = (value, places) => number(Math.abs(value), fewer(value, places));
+
+/** "± 0.05", half the width of a 95% interval, or nothing while there is no interval. */
+export function margin({ low, high }, places) {
+  return low === null ? "" : `± ${amount((high - low) / 2, places)}`;
+}
+
+/** "3rd of 120", "joint 2nd of 120", or the reason for having no place. */
+export function placeInWords(row, count) {
+  if (row.status === "unfinished") return "unfinished";
+  if (row.status === "waiting") return "entered";
+  if (!row.rounds) return row.status === "away" ? "away" : "not ranked yet";
+  const tied = row.place.endsWith("=") ? ", in a tie" : "";
+  return `${ordinal(row.rank)} of ${number(count)}${tied}`;
+}

@@ -1,0 +1,45 @@
+// The best three. Bots of one tier cannot be told apart, so they stand at the same height.
+
+import { amount, margin, placesFor, result } from "../board/figures.js";
+import { ViewList, fromTemplate, partsOf, setVariables, write, writeName } from "../support/dom.js";
+import { listed } from "../support/text.js";
+
+const STEPS = 3;
+
+export class Podium {
+  constructor(root) {
+    this.parts = partsOf(root);
+    this.steps = new ViewList(
+      this.parts.steps,
+      () => fromTemplate("step"),
+      (leader) => leader.name,
+    );
+  }
+
+  show(contest, online) {
+    const { parts } = this;
+    const places = placesFor(contest);
+    const finished = contest.leaders.filter(({ status }) => status === "finished");
+    const standing = finished.slice(0, STEPS);
+    write(parts.verdict, contest.verdict);
+    write(parts.notice, contest.notice);
+    this.steps.sync(standing, (step, leader, index) => {
+      const { name, skill, behind, tier } = leader;
+      const gap = index > 0 && behind; // the winner's step has its own result instead
+      step.root.dataset.player = name;
+      step.root.dataset.level = standing.findIndex((other) => other.tier === tier) + 1;
+      setVariables(step.root, { letters: name.length });
+      writeName(step.name, name);
+      write(step.figure, gap ? amount(behind.mean, places) : result(skill.mean, places));
+      write(step.margin, margin(gap || skill, places));
+      write(step.unit, gap ? "behind" : contest.unit);
+      write(step.rank, leader.rank);
+      write(step.tie, leader.place.endsWith("=") ? "Tied" : "");
+    });
+    const last = standing.at(-1);
+    const alsoTied = finished.slice(STEPS).filter(({ tier }) => tier === last.tier);
+    const names = listed(alsoTied.map(({ name }) => name));
+    write(parts.alsoTied, names && `Also tied with ${last.name}: ${names}.`);
+    parts.results.hidden = !(contest.feedback && online);
+  }
+}

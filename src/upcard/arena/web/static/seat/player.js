@@ -1,0 +1,216 @@
+// The person at this browser. They speak the bot protocol, and keep a token for their chips.
+
+import { clearNotices, confirmFirst, notify } from "../support/dialogs.js";
+import { byId, partsOf } from "../support/dom.js";
+import { Socket } from "../support/socket.js";
+import { forBrowser, forTab } from "../support/storage.js";
+import { Controls } from "./controls.js";
+import * as say from "./sentences.js";
+
+const FEATURES = ["insurance", "surrender", "any_rules"];
+const QUESTIONS = ["bet", "action", "insurance", "surrender"];
+// These answer a message that came too late, and `missed` says what matters in a player's words.
+const UNSHOWN_REFUSALS = ["late", "timeout", "not_asked", "unknown_token"];
+
+export class Player {
+  #socket = null;
+  // What a reload must not lose: { name, tableId, run, chipsBeforeBet }. `run` identifies the run
+  // of the server that gave the seat, and `chipsBeforeBet` is null while no bet is out.
+  #seat = null;
+  #connected = false;
+  #sittingOut = false;
+  #result = ""; // the last round's, until the next bet
+  #liveHands = [];
+
+  /** `changed` is called when there is something new to draw. */
+  constructor(changed) {
+    this.changed = changed;
+    this.form = partsOf(byId("sitting"));
+    this.form.cancel.onclick = () => this.form.root.close();
+    this.controls = new Controls({
+      answer: (kind, answer, request) => this.#answer(kind, answer, request),
+      hint: (requestId) => this.#socket.send("hint", { requestId }),
+      comeBack: () => this.#comeBack(),
+      leave: () => confirmFirst(say.leaving(this.#liveHands), () => this.#leave()),
+    });
+  }
+
+  get playing() {
+    return this.#seat !== null;
+  }
+
+  /** Whether the server has given this person a seat. Until then `tableId` is only a wish. */
+  get seated() {
+    return Boolean(this.#seat?.run);
+  }
+
+  get name() {
+    return this.#seat?.name ?? null;
+  }
+
+  get tableId() {
+    return this.#seat?.tableId ?? null;
+  }
+
+  /** Sit down again if this tab was playing when it was reloaded. Another tab only watches. */
+  setArena(arena) {
+    const seat = forTab.get("seat");
+    this.controls.setArena(arena);
+    if (arena.mode !== "open") this.#leave();
+    else if (seat && !this.playing) this.#sit(seat);
+  }
+
+  /** Ask for a name, then take a seat, at this table if it has room. */
+  askName(tableId) {
+    const { root, form, name } = this.form;
+    name.value = forBrowser.get("name") ?? "";
+    form.onsubmit = () => {
+      root.close(); // first, or it would take the focus back from the controls
+      clearNotices();
+      this.#sit({ name: name.value, tableId, run: null, chipsBeforeBet: null });
+    };
+    root.showModal();
+  }
+
+  /** Bring the controls up to date with `table`, the snapshot that the felt is drawn from. */
+  show(table) {
+    if (!this.playing) return;
+    const { controls } = this;
+    const seat = table?.seats.find(({ name }) => name === this.name);
+    this.#liveHands = seat && table.phase === "playing" ? seat.hands : [];
+    if (seat) controls.showChips(seat.chips);
+    if (controls.asking) return;
+    const others = table?.seats.filter((s) => s !== seat && table.waiting?.seats.includes(s.seat));
+    if (!this.#connected) controls.wait(this.seated ? say.CONNECTION_LOST : "Finding you a seat…");
+    else if (this.#sittingOut) controls.offerReturn(`${this.#result} You are sitting out.`.trim());
+    else if (others?.length) controls.wait(say.waitingFor(others.map((s) => s.name)), table.deadline);
+    else controls.wait(this.#result || say.whileWaiting(table, seat));
+  }
+
+  #sit(seat) {
+    this.#seat = seat;
+    this.#connected = this.#sittingOut = false;
+    this.#result = "";
+    this.controls.open();
+    this.#socket = new Socket("/seat", { ...this.#arrival(), ...this.#play() });
+    this.changed();
+  }
+
+  #leave() {
+    if (!this.playing) return;
+    this.#socket.send("leave");
+    this.#socket.close();
+    this.#socket = this.#seat = null;
+    forTab.set("seat", null);
+    this.controls.close();
+    this.changed();
+  }
+
+  #remember(changes) {
+    forTab.set("seat", Object.assign(this.#seat, changes));
+  }
+
+  #answer(kind, answer, { requestId, money }) {
+    if (!this.#socket.send(kind, { ...answer, requestId })) return false;
+    if (kind === "bet") this.#remember({ chipsBeforeBet: money });
+    this.#result = "";
+    clearNotices();
+    this.changed();
+    return true;
+  }
+
+  #comeBack() {
+    if (!this.#socket.send("back")) return;
+    [this.#sittingOut, this.#result] = [false, ""];
+    this.controls.advise("");
+    this.changed();
+  }
+
+  /** Handlers for getting a seat and for losing it. They say whatever is not as the person asked. */
+  #arrival() {
+    let run = null; // of the server at the other end
+    let shown = false; // whether the page has gone to this person's table
+    return {
+      opened: () => {
+        const { name, tableId } = this.#seat;
+        const token = forBrowser.get(tokenKey(name));
+        this.#socket.send("hello", { name, token, tableId, features: FEATURES });
+      },
+      arena: (arena) => (run = arena.run),
+      welcome: (welcome) => {
+        const { name, run: lastRun, chipsBeforeBet } = this.#seat;
+        if (tokenKey(name) !== tokenKey(welcome.name)) notify(say.renamed(name, welcome.name));
+        if (lastRun !== run && chipsBeforeBet !== null) {
+          notify(say.restarted(chipsBeforeBet, welcome.money));
+          this.#remember({ chipsBeforeBet: null });
+        }
+        forBrowser.set("name", welcome.name);
+        forBrowser.set(tokenKey(welcome.name), welcome.token);
+        this.#remember({ name: welcome.name });
+        this.controls.welcome(welcome);
+      },
+      seated: ({ tableId }) => {
+        const { tableId: expected, run: lastRun } = this.#seat;
+        const restarted = lastRun !== null && lastRun !== run;
+        if (expected && tableId !== expected && !restarted) notify(say.otherTable(this.seated));
+        if (!shown || tableId !== expected) location.hash = `#/game/${tableId}`;
+        shown = this.#connected = true;
+        this.#sittingOut = false; // if it is still so, the server says so next
+        this.#remember({ tableId, run });
+        this.changed();
+      },
+      dropped: () => {
+        this.#connected = false;
+        this.controls.wait(say.CONNECTION_LOST);
+        if (run || this.seated) return;
+        this.#leave();
+        notify(say.NO_SEAT);
+      },
+      kicked: ({ reason, message }) => {
+        if (reason === "shutdown") return; // the socket comes back when the server does
+        this.#leave();
+        notify(say.KICKS[reason] ?? message);
+      },
+    };
+  }
+
+  /** Handlers for the rounds themselves. */
+  #play() {
+    const { controls } = this;
+    const asker = (kind) => (request) => {
+      if (kind === "bet") this.#remember({ chipsBeforeBet: null });
+      controls.ask(kind, request, kind === "bet" ? this.#result : "");
+    };
+    const endQuestion = () => {
+      controls.wait("");
+      this.changed();
+    };
+    return {
+      ...Object.fromEntries(QUESTIONS.map((kind) => [`request_${kind}`, asker(kind)])),
+      time_left: ({ requestId, seconds }) => controls.setTimeLeft(requestId, seconds),
+      hint: (hint) => controls.showHint(hint),
+      verdict: (verdict) => controls.showVerdict(verdict),
+      topped_up: ({ money }) => notify(say.freshChips(money)),
+      result: ({ text }) => {
+        this.#result = text;
+        this.#remember({ chipsBeforeBet: null });
+        controls.announce(text);
+        endQuestion();
+      },
+      missed: ({ kind }) => {
+        controls.advise(say.missed(kind), "refusal");
+        endQuestion();
+      },
+      sitting_out: () => {
+        this.#sittingOut = true;
+        endQuestion();
+      },
+      refused: ({ reason, message, requestId }) => {
+        if (!UNSHOWN_REFUSALS.includes(reason)) controls.advise(message, "refusal");
+        if (controls.isAsking(requestId)) endQuestion();
+      },
+    };
+  }
+}
+
+const tokenKey = (name) => `token.${name.toLowerCase()}`;

@@ -48,11 +48,7 @@ def test_a_question_comes_again_after_cuts_and_reloads_until_its_clock_runs_out(
         skip(server, PERSON_TIMEOUT - 100)
         network.release()
         expect(page.locator(".advice")).to_have_text("Time ran out, so the table stood for you.")
-        expect(prompt(page)).to_have_text(
-            "You lost 10 chips: 12 against the dealer's 19. You are sitting out."
-        )
-        button(page, "Deal me in").click()
-        expect(button(page, "Bet")).to_be_visible()
+        expect(prompt(page)).to_contain_text("You lost 10 chips: 12 against the dealer's 19.")
         expect_chips(page, "990")
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from upcard.arena.player import Player
 from upcard.arena.spectate.broadcast import Broadcast
-from upcard.arena.spectate.web_messages import Interval, Leader, Listing, LobbyState
+from upcard.arena.spectate.web_messages import Interval, Leader, Listing, LobbyState, Lost
 from upcard.skill.score import Estimate
 from upcard.skill.standings import Standing, rank
 
@@ -17,13 +17,7 @@ _PLACES = 5  # more digits would only make the messages longer
 
 def leaderboard(standings: Sequence[Standing], players: Mapping[str, Player]) -> list[Leader]:
     """One row for each standing. ``players`` is keyed by name in lower case."""
-    rows = [_row(standing, players[standing.name.lower()]) for standing in standings]
-    first, tier = None, 0
-    for row, standing in zip(rows, standings, strict=True):
-        if first not in standing.tied_with:
-            first, tier = standing.name, tier + 1
-        row.tier = tier
-    return rows
+    return [_row(standing, players[standing.name.lower()]) for standing in standings]
 
 
 def entrants(players: Mapping[str, Player]) -> list[Leader]:
@@ -46,17 +40,22 @@ def lobby_state(lineups: Mapping[Broadcast, Sequence[Player]]) -> LobbyState:
 
 
 def _row(standing: Standing, player: Player) -> Leader:
+    lost = standing.lost
     return Leader(
         name=standing.name,
         kind=player.kind,
         chips=player.chips,
         rank=standing.rank,
         place=standing.place,
+        tier=standing.tier,
         status="playing" if player.link else "away",
         note=standing.note,
         rounds=standing.rounds,
         skill=_interval(standing.adjusted),
         luck=round(standing.raw.mean - standing.adjusted.mean, _PLACES),
+        behind=None if standing.behind is None else _interval(standing.behind),
+        lost=None if lost is None else Lost(round(lost.bets, _PLACES), round(lost.moves, _PLACES)),
+        same_as=standing.same_as,
     )
 
 
@@ -72,5 +71,7 @@ def _best(players: Collection[Player]) -> list[Standing]:
         group = [p for p in players if p.score.wagered and p.score.has_interval == has_interval]
         best = nlargest(_MOST_RANKED - len(standings), group, key=lambda p: p.score.skill)
         ranked = rank({player.name: player.score for player in best})
+        if not has_interval:  # with no intervals, there is nothing to say about ties
+            ranked = [replace(each, tier=None, shares_tier=False) for each in ranked]
         standings += [replace(each, rank=each.rank + len(standings)) for each in ranked]
     return standings

@@ -24,6 +24,8 @@ MOODY = """
         return random.choice(list(set(map(str, turn.legal))))
 """
 
+SEPARATE = "--deal", "separate"
+
 
 @pytest.fixture
 def small_chunks(monkeypatch):
@@ -31,7 +33,7 @@ def small_chunks(monkeypatch):
 
 
 def test_bots_are_ranked_by_skill_and_twins_tie():
-    result = match("random", "basic", "dealer", "basic", rounds=1500)
+    result = match("random", "basic", "dealer", "basic", *SEPARATE, rounds=1500)
     assert [(bot["name"], bot["rank"], bot["rounds"]) for bot in result["bots"]] == [
         ("basic", 1, 1500),
         ("basic_2", 1, 1500),
@@ -46,7 +48,7 @@ def test_bots_are_ranked_by_skill_and_twins_tie():
 
 
 def test_a_seed_gives_one_answer_on_any_number_of_threads(tmp_path, small_chunks):
-    bots = write(tmp_path, "moody.py", MOODY), "simple"
+    bots = write(tmp_path, "moody.py", MOODY), "simple", *SEPARATE
     one = match(*bots, "--threads", 1, rounds=350)
     assert one == match(*bots, "--threads", 3, rounds=350)
     assert one["bots"] != match(*bots, "--threads", 1, rounds=350, seed=2)["bots"]
@@ -60,7 +62,9 @@ def test_a_flaw_tops_the_mistakes(tmp_path):
             timid = turn.total == 12 and not turn.soft and turn.dealer in (2, 3)
             return "stand" if timid and move == "hit" else move
     """
-    mistakes = match(write(tmp_path, "timid.py", flawed), rounds=5000)["timid"]["mistakes"]
+    mistakes = match(write(tmp_path, "timid.py", flawed), *SEPARATE, rounds=5000)["timid"][
+        "mistakes"
+    ]
     assert [(m["situation"], m["played"], m["right"]) for m in mistakes] == [
         ("hard 12 against 2", "stand", "hit"),
         ("hard 12 against 3", "stand", "hit"),
@@ -69,8 +73,8 @@ def test_a_flaw_tops_the_mistakes(tmp_path):
 
 def test_every_example_can_be_replayed_even_in_a_history_that_was_added_to(tmp_path, small_chunks):
     history = tmp_path / "h.jsonl"
-    match("dealer", "--history", history, rounds=30, seed=5)
-    result = match("simple", "dealer", "--history", history, rounds=250)
+    match("dealer", "--history", history, *SEPARATE, rounds=30, seed=5)
+    result = match("simple", "dealer", "--history", history, *SEPARATE, rounds=250)
     rounds = list(read_history(history))
     assert len(rounds) == 530 and all(isinstance(r, Replayed) and r.verified for r in rounds)
     for bot in result["bots"]:
@@ -118,7 +122,7 @@ def test_bots_that_fail_are_listed_last_and_the_rest_finish(tmp_path, small_chun
 
 def test_a_match_that_nobody_finishes_fails(tmp_path):
     bot = write(tmp_path, "early.py", "import no_such_module\n" + STANDS)
-    done = invoke("match", bot, "--rounds", "1e12")
+    done = invoke("match", bot, "--rounds", "1e12", "--threads", 1)
     assert done.status == 1 and "early.py, line 1" in done.stdout
 
 
@@ -146,7 +150,7 @@ def test_illegal_answers_are_treated_as_at_the_arena_and_counted(tmp_path):
         write(tmp_path, "stands.py", STANDS),
         write(tmp_path, "mute.py", "def play(turn): pass\ndef bet(table): return '50'"),
         write(tmp_path, "shy.py", shy + STANDS),
-        *("--history", history),
+        *("--history", history, *SEPARATE),
     )
     mute, shy = result["mute"], result["shy"]
     assert mute["finished"] and mute["raw"] == result["stands"]["raw"]
@@ -163,6 +167,32 @@ def test_a_program_of_2015_plays_as_its_python_twin(tmp_path):
     result = match(*bots, "--rules", "european", "--set", "insurance=true", "--timeout", 60)
     assert result["old"]["adjusted"] == result["chatty"]["adjusted"] == result["dealer"]["adjusted"]
     assert not result["old"]["refused"] and "chatty | thinking" in result["stderr"]
+
+
+def test_only_a_bot_that_can_answer_is_asked_to_surrender_before_the_peek(tmp_path):
+    asks = """
+        import json, sys
+        print(json.dumps({"alias": "hello", "data": {"features": ["surrender"]}}))
+        answers = {
+            "request_bet": {"alias": "bet", "data": {"amount": 10}},
+            "request_action": {"alias": "action", "data": {"action": "stand"}},
+            "request_surrender": {"alias": "surrender", "data": {"take": True}},
+        }
+        for line in sys.stdin:
+            if answer := answers.get(json.loads(line)["alias"]):
+                print(json.dumps(answer), flush=True)
+    """
+    result = match(
+        write(tmp_path, "stands.py", "def surrender(total, upcard): 1 / 0\n" + STANDS),
+        write(tmp_path, "gives_up.py", STANDS + "def surrender_early(turn): return True"),
+        program(tmp_path, "asks.py", asks),
+        program(tmp_path, "old.py", OF_2015),
+        *("dealer", "--rules", "vegas", "--set", "surrender=early", "--timeout", 60),
+        rounds=100,
+    )
+    assert all(bot["finished"] and not bot["refused"] for bot in result["bots"])
+    assert result["old"]["raw"] == result["dealer"]["raw"]
+    assert result["asks"]["raw"] == result["gives_up"]["raw"] != result["stands"]["raw"]
 
 
 def test_programs_that_fail_are_reported_and_leave_nothing_running(tmp_path):
@@ -194,6 +224,7 @@ def test_ctrl_c_prints_the_result_so_far(tmp_path):
             return "stand"
     """
     command = [*UPCARD, "match", write(tmp_path, "slow.py", slow), "--rounds", "1e9", "--json"]
+    command += ["--threads", "1"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:
             until(mark.exists)
@@ -218,7 +249,11 @@ def test_a_cluster_gives_the_same_answer_though_a_worker_is_killed(tmp_path, sma
             os.kill(os.getppid(), 9)
     """
     quits = "import os\ndef play(turn): os._exit(3)"
-    bots = write(tmp_path, "moody.py", assassin + MOODY), write(tmp_path, "quits.py", quits)
+    bots = (
+        write(tmp_path, "moody.py", assassin + MOODY),
+        write(tmp_path, "quits.py", quits),
+        *SEPARATE,
+    )
     here = match(*bots, rounds=300)
     options = {
         "host": "127.0.0.1",

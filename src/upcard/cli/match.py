@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
+from typing import TYPE_CHECKING
 
 import click
 
@@ -17,25 +18,40 @@ from upcard.cli._options import (
     history_option,
     json_option,
     print_json,
-    rounds_option,
     rules_options,
     seed_option,
 )
 from upcard.cli._progress import progress_bar
+from upcard.cli._results import deal_option, heats_option, read_heats, results_options
 from upcard.cli._server import Seconds
+from upcard.game.errors import note
 from upcard.game.rules import Rules
+from upcard.support.rules_file import rules_name
 from upcard.support.text import printable
 
+if TYPE_CHECKING:
+    from upcard.bots.match.entries import Field
+    from upcard.report.results import Results
+
 _TOP = 3
+_ROUNDS = {"duplicate": 10_000, "separate": 20_000}
 _BANK_SECONDS, _BANK_SECONDS_A_ROUND = 20, 0.002
 
 
 @click.command("match")
 @click.argument("bots", nargs=-1, required=True, metavar="BOT...", shell_complete=complete_bots)
-@rounds_option(20_000, "Rounds for each bot.")
+@click.option(
+    "--rounds",
+    type=Whole(1, 10**13),
+    help=f"Rounds for each bot.  [default: {_ROUNDS['duplicate']:,}; dealt separately,"
+    f" {_ROUNDS['separate']:,}]",
+)
 @rules_options("arena")
+@heats_option
+@deal_option
 @seed_option
 @history_option
+@results_options
 @click.option(
     "--top", type=Whole(1, 10_000), help=f"Mistakes to list a bot.  [default: {_TOP}; all in JSON]"
 )
@@ -50,10 +66,14 @@ _BANK_SECONDS, _BANK_SECONDS_A_ROUND = 20, 0.002
 @json_option
 def command(
     bots: tuple[str, ...],
-    rounds: int,
+    rounds: int | None,
     rules: Rules,
+    heats: str | None,
+    deal: str,
     seed: int | None,
     history: Path | None,
+    results: tuple[Path, ...],
+    feedback: Path | None,
     top: int | None,
     timeout: float,
     time_bank: float | None,
@@ -61,70 +81,118 @@ def command(
     cluster: str | None,
     as_json: bool,
 ) -> int:
-    """Rank bots by skill on the same shoes, and list their mistakes.
+    """Rank bots by skill on the same cards, and say what each should mend.
 
-    A BOT is a built-in (basic, counter, simple, dealer, random), a Python file, or cmd:COMMAND.
-    One that crashes or hangs is listed last, and the rest finish. Ctrl-C prints the result so far.
-    The exit status is 1 if no bot finished.
+    A BOT is a built-in (basic, counter, simple, dealer, random), a Python, JavaScript or Java
+    file, a chart, or cmd:COMMAND. It may also be a folder or zip of such entries. Bots run with
+    your own rights, so they can read and change your files.
+
+    One that is broken, crashes or hangs is listed last, and the rest finish. Ctrl-C prints the
+    result so far. The exit status is 1 if no bot finished.
 
     \b
     Examples:
       upcard match basic simple
       upcard match mybot.py basic --history match.jsonl
       upcard match "cmd:node mybot.js" basic --rules vegas
-      upcard match counter basic --set decks=2 --rounds 1M --seed 7
+      upcard match entries --results results.html --feedback feedback
+      upcard match entries --heats arena,vegas,european --seed 7
     """
-    from upcard.bots.match.entries import find_field
+    from secrets import token_hex
+
+    from upcard.bots.match.chunk import Terms
+    from upcard.bots.match.result import results_of
     from upcard.bots.match.run import Match
-    from upcard.game.shuffles import short_seed
+    from upcard.game.shuffles import derive_seed, short_seed
+    from upcard.report.publish import check_destinations
     from upcard.solver import chart
     from upcard.support.cluster import check_place
 
     check_place(threads, cluster)
+    tables = {rules_name(rules): rules} if heats is None else read_heats(heats)
+    field = _find_field(bots)
+    inputs = [Path(entry.origin) for entry in field.entries]
+    check_destinations(results, feedback, keep=[*inputs, history] if history else inputs)
+    rounds, seed = rounds or _ROUNDS[deal], short_seed() if seed is None else seed
+    if field.handed_in and not time_bank:
+        time_bank = _BANK_SECONDS + _BANK_SECONDS_A_ROUND * rounds
+
+    stop, event, duplicate = Event(), token_hex(8) if heats else None, deal == "duplicate"
+    matches: dict[str, Match] = {}
+    for number, (name, table) in enumerate(tables.items(), 1):
+        table = _for_duplicate(table) if duplicate else table
+        its_seed = derive_seed(seed, f"heat {number}") if heats else seed
+        terms = Terms(table, chart(table), rounds, its_seed, duplicate, timeout, time_bank)
+        matches[name] = Match(field.entries, terms, history, stop, event)
+    players = sum(entry.source is not None for entry in field.entries)
+    played = {}
+    with _on_ctrl_c(stop), progress_bar(rounds * players * len(matches)) as advance:
+        for name, match in matches.items():
+            match.play(threads, cluster, advance, _show_printing)
+            played[name] = match
+            if stop.is_set():
+                break
+
+    outcome = results_of(played, seed, in_heats=bool(heats))
+    try:
+        _publish(outcome, results, feedback)
+    finally:  # a file that cannot be written must not cost the result
+        _show(outcome, top, as_json)
+    if stop.is_set():
+        return 130
+    return 0 if any(standing.finished for standing in outcome.standings) else 1
+
+
+def _find_field(bots: tuple[str, ...]) -> "Field":
+    from upcard.bots.match.entries import find_field
+
     scratch = TemporaryDirectory(prefix="upcard-", ignore_cleanup_errors=True)
     field = find_field(bots, Path(click.get_current_context().with_resource(scratch)))
     if field.skipped:
-        click.echo(
-            printable(f"These are not bots, and were skipped: {', '.join(field.skipped)}"), err=True
-        )
+        _say(f"These are not bots, and were skipped: {', '.join(field.skipped)}")
     if field.handed_in:
-        click.echo(
-            "Entries run with your own rights: they can read and change your files.", err=True
-        )
-        time_bank = time_bank or _BANK_SECONDS + _BANK_SECONDS_A_ROUND * rounds
-    seed = short_seed() if seed is None else seed
-    match = Match(
-        field.entries,
-        rules,
-        chart(rules),
-        rounds=rounds,
-        seed=seed,
-        timeout=timeout,
-        time_bank=time_bank,
-        history=history,
-    )
-    with _on_ctrl_c(match.stop), progress_bar(rounds * len(match.sources)) as advance:
-        match.play(threads, cluster, advance, _show_printing)
+        _say("Entries run with your own rights: they can read and change your files.")
+    return field
 
+
+def _for_duplicate(rules: Rules) -> Rules:
+    from upcard.game.duplicate import duplicate_rules
+
+    fitted = duplicate_rules(rules)
+    if fitted.max_bet != rules.max_bet:
+        note(f"A duplicate deal needs a greatest bet, so max_bet is {fitted.max_bet:,}.")
+    return fitted
+
+
+def _publish(outcome: "Results", files: tuple[Path, ...], feedback: Path | None) -> None:
+    from upcard.report.publish import write_feedback, write_results
+
+    if feedback:
+        write_feedback(feedback, outcome)
+        _say(f"Wrote a page for each entrant. Start at {feedback / 'index.html'}")
+    for path in files:
+        write_results(path, outcome)
+        _say(f"Wrote {path}")
+
+
+def _show(outcome: "Results", top: int | None, as_json: bool) -> None:
     from rich.console import Console
 
-    from upcard.bots.match.result import closing_notes, heading, match_json, remarks
-    from upcard.report.match import match_report
+    from upcard.report.match import closing_notes, match_report
+    from upcard.report.results import results_json
 
     if as_json:
-        print_json(match_json(match, top))
-    else:
-        console = Console(highlight=False, markup=False, emoji=False)
-        about = {name: remarks(tally) for name, tally in match.tallies.items()}
-        for part in match_report(
-            heading(match), match.standings, about, top or _TOP, bool(history)
-        ):
-            console.print(part)
-        for note in closing_notes(match):
-            console.print(note, style="dim", soft_wrap=True)
-    if match.stop.is_set():
-        return 130
-    return 0 if any(standing.finished for standing in match.standings) else 1
+        print_json(results_json(outcome, top))
+        return
+    console = Console(highlight=False, markup=False, emoji=False)
+    for part in match_report(outcome, top or _TOP):
+        console.print(part)
+    for line in closing_notes(outcome):
+        console.print(line, style="dim", soft_wrap=True)
+
+
+def _say(text: str) -> None:
+    click.echo(printable(text), err=True)
 
 
 def _show_printing(name: str, line: str) -> None:

@@ -1,179 +1,128 @@
-"""Playing chunks in child processes, here or on a cluster, so that a bad bot harms no other."""
+"""Sharing a match's blocks out among this machine's cores, or a cluster's."""
 
-import os
-import pickle
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import closing, suppress
-from itertools import islice
-from queue import Empty, SimpleQueue
-from tempfile import TemporaryFile
-from threading import Event, Lock, Thread
-from typing import IO
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
+from contextlib import ExitStack, closing
+from itertools import chain, islice
+from threading import Event, local
+from typing import TypeVar
 
-from upcard.bots.loader import BuiltIn
-from upcard.bots.match.chunk import Chunk, Heartbeat, Tally
-from upcard.bots.tracebacks import dumped, silent_for
+from msgspec import structs
+
+from upcard.bots.match.chunk import Chunk, Tally
+from upcard.bots.match.pricing import Pricer
+from upcard.bots.match.workers import Advance, Workers
 from upcard.support.cluster import run_on_cluster
-from upcard.support.processes import Child, how_it_ended, python_running
+from upcard.support.helper import Helper
 
-Advance = Callable[[int], None]
+#: Chunks of the same rounds, each for a different bot.
+Block = list[Chunk]
 
-MOST_PRINTED = 20  # lines shown of each bot's printing
+Job = TypeVar("Job")
 
 _TICK = 0.1  # seconds
-_TO_START, _GRACE = 120.0, 3.0  # seconds that the worker itself may take
-_SPARE = 8  # idle workers, which save starting a new one whenever the bots take turns
-_AHEAD = 3  # chunks a thread may be ahead of the oldest, which keeps memory flat
-
-
-class _Worker:
-    """Our end of one child process."""
-
-    def __init__(self) -> None:
-        self.reusable = True
-        self._stacks = TemporaryFile()  # noqa: SIM115
-        self._process = Child(
-            python_running("upcard.bots.match.worker"),
-            stderr=self._stacks,
-            # A set of strings then has the same order in every worker.
-            variables={"PYTHONHASHSEED": "0"},
-        )
-        self._input = self._process.stdin
-        self._messages: SimpleQueue[Heartbeat | str | Tally | None] = SimpleQueue()
-        Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
-
-    def play(self, chunk: Chunk, advance: Advance, stop: Event) -> Tally:
-        with suppress(OSError):  # if it has died, that is found out below
-            self._input.write(pickle.dumps(chunk))
-            self._input.flush()
-        printed: list[str] = []
-        dealt, seconds_left = 0, _TO_START
-        while not isinstance(message := self._next(chunk, seconds_left, stop), Tally):
-            if isinstance(message, Heartbeat):
-                advance(message.dealt - dealt)
-                dealt, seconds_left = message.dealt, message.seconds_left
-            elif len(printed) <= MOST_PRINTED:
-                printed.append(message)
-        advance(chunk.rounds - dealt)
-        self.reusable = self.reusable and not message.stopped
-        message.printed = printed
-        return message
-
-    def close(self) -> None:
-        self._process.end()
-        self._close_input()
-        self._stacks.close()
-
-    def _next(self, chunk: Chunk, seconds_left: float, stop: Event) -> Heartbeat | str | Tally:
-        """The worker's next message. If it cannot send one, a tally is made up for it."""
-        while seconds_left > -_GRACE:
-            if stop.is_set():
-                self._close_input()
-                seconds_left = min(seconds_left, 0)
-            try:
-                message = self._messages.get(timeout=_TICK)
-            except Empty:
-                seconds_left -= _TICK
-                continue
-            if message is not None:
-                return message
-            why = f"Its process {how_it_ended(self._process.end())}"
-            break
-        else:  # the worker reports a hang itself, unless the bot is stuck inside one C call
-            why = silent_for(chunk.timeout)
-        tally = Tally.of(chunk)
-        if not stop.is_set():
-            self._stacks.seek(max(self._stacks.seek(0, os.SEEK_END) - 8000, 0))
-            dump = self._stacks.read().decode(errors="replace").rpartition("Timeout (")[2]
-            tally.stopped = dumped(chunk.source, why, dump)
-        return tally
-
-    def _close_input(self) -> None:
-        self.reusable = False
-        with suppress(OSError):
-            self._input.close()
-
-    def _listen(self, output: IO[bytes]) -> None:
-        with output, suppress(EOFError, OSError, pickle.UnpicklingError):
-            while True:
-                self._messages.put(pickle.load(output))
-        self._messages.put(None)
-
-
-class _Workers:
-    """A pool of workers. Each serves only one bot, except that the built-in bots share theirs."""
-
-    def __init__(self, most_idle: int, advance: Advance, stop: Event) -> None:
-        self._most_idle, self._advance, self._stop, self._lock = most_idle, advance, stop, Lock()
-        self._idle: list[tuple[str, _Worker]] = []
-        self._failed: dict[str, int] = {}  # the chunk in which each bot stopped
-
-    def play(self, chunk: Chunk) -> Tally:
-        name = chunk.source.name
-        if self._stop.is_set() or chunk.number > self._failed.get(name, chunk.number):
-            self._advance(chunk.rounds)
-            return Tally.of(chunk)
-        owner = "" if isinstance(chunk.source, BuiltIn) else name
-        with self._lock:
-            place = next((i for i, idle in enumerate(self._idle) if idle[0] == owner), None)
-            worker = _Worker() if place is None else self._idle.pop(place)[1]
-        tally = worker.play(chunk, self._advance, self._stop)
-        if tally.stopped:
-            self._failed.setdefault(name, chunk.number)
-        if worker.reusable and len(self._idle) < self._most_idle:
-            self._idle.append((owner, worker))
-        else:
-            worker.close()
-        return tally
-
-    def close(self) -> None:
-        for _, worker in self._idle:
-            worker.close()
+_CHUNKS_AHEAD = 3  # of the oldest unfinished one, for each thread; a limit keeps memory flat
+_BOTS_IN_A_CLUSTER_JOB = 8  # of a duplicate block: they share its prices, but play in turn
 
 
 def play_here(
-    chunks: Iterable[Chunk], threads: int, advance: Advance, stop: Event
+    blocks: Iterable[Block], duplicate: bool, threads: int, advance: Advance, stop: Event
 ) -> Generator[Tally, None, None]:
     """Each chunk's tally, in order. Once ``stop`` is set, those in play come back cut short."""
-    waiting, halt = iter(chunks), Event()
-    running: deque[Future[Tally]] = deque()
-    workers = _Workers(threads + _SPARE, advance, halt)
-    with closing(workers), ThreadPoolExecutor(threads) as pool:
-        try:
-            while True:
-                if stop.is_set():
-                    halt.set()
-                else:
-                    more = islice(waiting, _AHEAD * threads - len(running))
-                    running.extend(pool.submit(workers.play, chunk) for chunk in more)
-                if not running:
-                    return
-                if wait([running[0]], _TICK).done:
-                    yield running.popleft().result()
-        finally:
-            halt.set()
+    with closing(_Pool(threads, advance, stop)) as pool:
+        if duplicate:
+            yield from pool.play_duplicate(blocks)
+        else:
+            yield from pool.play_separately(chain.from_iterable(blocks))
+
+
+class _Pool:
+    """The threads here only wait, each for a process: a bot's worker, or a block's pricer."""
+
+    def __init__(self, threads: int, advance: Advance, stop: Event) -> None:
+        self._threads, self._stop, self._halt = threads, stop, Event()
+        self._workers = Workers(threads, advance, self._halt)
+        self._chunk_threads = ThreadPoolExecutor(threads)
+        self._block_threads = ThreadPoolExecutor(threads)
+        self._this_thread, self._pricers = local(), ExitStack()
+
+    def play_separately(self, chunks: Iterable[Chunk]) -> Iterator[Tally]:
+        def start(chunk: Chunk) -> Future[Tally]:
+            return self._chunk_threads.submit(self._workers.play, chunk)
+
+        return self._in_order(map(start, chunks), _CHUNKS_AHEAD * self._threads)
+
+    def play_duplicate(self, blocks: Iterable[Block]) -> Iterator[Tally]:
+        def start(block: Block) -> Future[list[Tally]]:
+            return self._block_threads.submit(self._play_block, block)
+
+        for tallies in self._in_order(map(start, blocks), self._threads):
+            yield from tallies
+
+    def close(self) -> None:
+        self._halt.set()
+        self._pricers.close()  # first, so that no block's thread is left waiting for its prices
+        self._block_threads.shutdown(cancel_futures=True)
+        self._chunk_threads.shutdown(cancel_futures=True)
+        self._pricers.close()
+        self._workers.close()
+
+    def _in_order(self, starting: Iterator[Future[Job]], most: int) -> Iterator[Job]:
+        """Keep up to ``most`` jobs under way, and give their results as they were started."""
+        running: deque[Future[Job]] = deque()
+        while True:
+            if self._stop.is_set():
+                self._halt.set()
+            else:
+                running.extend(islice(starting, most - len(running)))
+            if not running:
+                return
+            if wait([running[0]], _TICK).done:
+                yield running.popleft().result()
+
+    def _play_block(self, block: Block) -> list[Tally]:
+        pricer = self._pricer()
+        shoes = pricer.call(Pricer.draw, block[0])
+        playing = [
+            self._chunk_threads.submit(self._workers.play, structs.replace(chunk, shoes=shoes))
+            for chunk in block
+        ]
+        if self._threads == 1:
+            wait(playing)
+        else:
+            pricer.call(Pricer.prepare)
+        for future in as_completed(playing):
+            if (tally := future.result()).plays:
+                tally.sheet, tally.plays = pricer.call(Pricer.score, tally.plays), []
+        return [future.result() for future in playing]
+
+    def _pricer(self) -> Helper[Pricer]:
+        if not hasattr(self._this_thread, "pricer"):
+            self._this_thread.pricer = self._pricers.enter_context(closing(Helper(Pricer)))
+        pricer: Helper[Pricer] = self._this_thread.pricer
+        return pricer
 
 
 def play_on_cluster(
-    chunks: Iterable[Chunk], address: str, advance: Advance, stop: Event
+    blocks: Iterable[Block], duplicate: bool, address: str, advance: Advance, stop: Event
 ) -> Generator[Tally, None, None]:
     """Each chunk's tally, in order, until ``stop`` is set."""
-    early: dict[int, Tally] = {}
+    size = _BOTS_IN_A_CLUSTER_JOB if duplicate else 1
+    jobs = (block[at : at + size] for block in blocks for at in range(0, len(block), size))
+    early: dict[int, list[Tally]] = {}
     due = 0
-    with closing(run_on_cluster(address, play_in_new_process, chunks)) as finishing:
-        for index, tally in finishing:
-            early[index] = tally
-            advance(tally.dealt)
+    with closing(run_on_cluster(address, play_cluster_job, jobs)) as finishing:
+        for index, tallies in finishing:
+            early[index] = tallies
+            advance(sum(tally.dealt for tally in tallies))
             while due in early:
-                yield early.pop(due)
+                yield from early.pop(due)
                 due += 1
             if stop.is_set():
                 return
 
 
-def play_in_new_process(chunk: Chunk) -> Tally:
-    """Play one chunk in a process of its own, so that its bot cannot harm a cluster's worker."""
-    with closing(_Worker()) as worker:
-        return worker.play(chunk, lambda rounds: None, Event())
+def play_cluster_job(block: Block) -> list[Tally]:
+    """The bots play in processes of their own, so that none can harm the cluster's worker."""
+    return list(play_here([block], block[0].terms.duplicate, 1, lambda rounds: None, Event()))

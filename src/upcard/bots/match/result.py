@@ -1,65 +1,86 @@
-"""A finished match as plain data and sentences, for scripts and for ``report/`` to draw."""
+"""Finished matches as the plain data that ``report/`` draws."""
 
-from typing import Any
+from collections.abc import Mapping
+from functools import partial
+
+import msgspec
+from msgspec import structs
 
 from upcard.bots.match.chunk import Tally
 from upcard.bots.match.run import Match
-from upcard.report.match import Remarks
-from upcard.report.standings import standings_json
-from upcard.support.processes import command_line
-from upcard.support.rules_file import rules_name
+from upcard.report.results import Heat, Results, race_of
+from upcard.skill.feedback import feedback
+from upcard.skill.heats import overall
 from upcard.support.text import counted, printable
 
 _REFUSED = {
-    "invalid_bet": ("illegal bet", "the round was sat out"),
-    "invalid_action": ("illegal move", "it stood, or declined insurance"),
-    "not_asked": ("unasked answer", "it was dropped"),
-    "late": ("late answer", "it was dropped"),
+    "invalid_bet": "illegal bet",
+    "invalid_action": "illegal move",
+    "not_asked": "unasked answer",
+    "late": "late answer",
 }
 
 
-def match_json(match: Match, top: int | None) -> dict[str, Any]:
-    result = standings_json(match.standings)
-    origins = {entry.name: entry.origin for entry in match.entries}
-    for bot in result["bots"]:
-        bot["source"] = origins[bot["name"]]
-        tally = match.tallies[bot["name"]]
-        bot["decisions"] = tally.mistakes.decisions
-        bot["mistakes"] = [mistake.as_dict() for mistake in tally.mistakes.costliest(top)]
-        bot["refused"] = tally.refusals
-        bot["traceback"] = tally.stopped.detail if tally.stopped else []
-    return result | {
-        "rounds": match.rounds,
-        "seed": str(match.seed),  # as in a history, because JSON readers round large numbers
-        "rules": match.rules.as_dict(),
-        "interrupted": match.stop.is_set(),
-    }
-
-
-def heading(match: Match) -> str:
-    played = "Stopped early, short of " if match.stop.is_set() else ""
-    return (
-        f"{played}{counted(match.rounds, 'round')} each on the same shoes,"
-        f" playing {rules_name(match.rules)}, with seed {match.seed}."
+def results_of(matches: Mapping[str, Match], seed: int, in_heats: bool) -> Results:
+    """``matches`` are by the name of their heat."""
+    heats = [_heat(name, match) for name, match in matches.items()]
+    *_, last = matches.values()
+    return Results(
+        "match",
+        heats,
+        overall([(heat.rules, heat.standings) for heat in heats], list(last.tallies))
+        if in_heats
+        else None,
+        seed,
+        sources={entry.name: entry.origin for entry in last.entries},
+        interrupted=last.stop.is_set(),
     )
 
 
-def closing_notes(match: Match) -> list[str]:
-    """How to see an example of a mistake. These hold commands, so they must not be wrapped."""
-    worst = [m for s in match.standings for m in match.tallies[s.name].mistakes.costliest(1)]
-    if not worst:
-        return []
-    if match.history:
-        command = command_line(["upcard", "replay", match.history, "--round", worst[0].round])
-        example = f"To see an example: {printable(command)}"
-    else:
-        example = f"For rounds to replay, run it again with: --seed {match.seed} --history FILE"
-    return ["", "Moves are judged by the chart, which does not count cards.", example]
+def _heat(name: str, match: Match) -> Heat:
+    terms, tallies = match.terms, match.tallies
+    tracebacks = {bot: t.stopped.detail if t.stopped else () for bot, t in tallies.items()}
+    heat = Heat(
+        name,
+        terms.rules,
+        terms.rounds,
+        terms.seed,
+        "duplicate" if terms.duplicate else "separate",
+        match.standings,
+        history=match.history,
+        extra={
+            bot: {"refused": msgspec.to_builtins(tally.refusals), "traceback": tracebacks[bot]}
+            for bot, tally in tallies.items()
+        },
+        warnings={bot: _warnings(tally, terms.duplicate) for bot, tally in tallies.items()},
+        tracebacks=tracebacks,
+    )
+    if not terms.duplicate:
+        return structs.replace(
+            heat,
+            feedback={bot: tally.mistakes for bot, tally in tallies.items()},
+            places=dict.fromkeys(tallies, int),  # a mistake already holds its place
+            race={
+                bot: [(rounds, chips / rounds) for rounds, chips in tally.progress]
+                for bot, tally in tallies.items()
+            },
+        )
+    sheets = match.sheets
+    return structs.replace(
+        heat,
+        feedback={bot: feedback(sheet) for bot, sheet in sheets.items()},
+        race=race_of({s.name: sheets[s.name] for s in match.standings if s.finished}),
+        places={bot: partial(match.place_in_history, bot) for bot in sheets},
+    )
 
 
-def remarks(tally: Tally) -> Remarks:
-    warnings = []
-    for reason, refusal in tally.refusals.items():
-        what, effect = _REFUSED[reason]
-        warnings.append(f"{counted(refusal.times, what)}: {effect}. {printable(refusal.first)}")
-    return Remarks(tally.mistakes, tally.stopped.detail if tally.stopped else (), warnings)
+def _warnings(tally: Tally, duplicate: bool) -> list[str]:
+    effects = {
+        "invalid_bet": "it bet the minimum" if duplicate else "the round was sat out",
+        "invalid_action": "it stood, or declined the offer",
+    }
+    return [
+        f"{counted(refusal.times, _REFUSED[reason])}: {effects.get(reason, 'it was dropped')}."
+        f" {printable(refusal.first)}"
+        for reason, refusal in tally.refusals.items()
+    ]

@@ -1,53 +1,53 @@
-"""A whole match: dealing out the chunks, and adding up what comes back."""
+"""A whole match under one set of rules: dealing out the blocks, and adding up what comes back."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from threading import Event
 
-from upcard.bots.loader import BuiltIn
-from upcard.bots.match.chunk import CHUNK_ROUNDS, Chunk, Tally, TimeBank
+from upcard.bots.match.chunk import Chunk, Tally, Terms
 from upcard.bots.match.entries import Entry
-from upcard.bots.match.pool import MOST_PRINTED, Advance, play_here, play_on_cluster
+from upcard.bots.match.pool import Block, play_here, play_on_cluster
+from upcard.bots.match.workers import MOST_PRINTED, Advance
 from upcard.bots.tracebacks import Stopped
+from upcard.game.duplicate import BLOCK_ROUNDS
 from upcard.game.record import RoundRecord
-from upcard.game.rules import Rules
 from upcard.game.shuffles import seed_hash
 from upcard.history.lines import read_lines
 from upcard.history.writer import HistoryWriter
-from upcard.skill.mistakes import Mistakes
+from upcard.skill.sheet import Sheet
 from upcard.skill.standings import Standing, rank
-from upcard.strategy.chart import Chart
 from upcard.support.cluster import cores
 from upcard.support.text import counted
 
+#: The rounds in a block of a separate deal. Changing it changes the cards that a seed deals.
+CHUNK_ROUNDS = 10_000
+
+_POINTS_IN_A_RACE = 100
+
 
 class Match:
-    """Some bots, ``rounds`` each. Set ``stop`` to end it early with the result so far."""
+    """Set ``stop`` to end it early with the result so far. ``event`` ties heats together."""
 
     def __init__(
         self,
         entries: Sequence[Entry],
-        rules: Rules,
-        chart: Chart,
-        *,
-        rounds: int,
-        seed: int,
-        timeout: float = 3,
-        time_bank: float | None = None,
+        terms: Terms,
         history: Path | None = None,
+        stop: Event | None = None,
+        event: str | None = None,
     ) -> None:
-        self.entries, self.rules, self.chart = entries, rules, chart
-        self.sources = [entry.source for entry in entries if entry.source]
-        self._bank = None if time_bank is None else TimeBank(time_bank, rounds)
-        self.rounds, self.seed, self.timeout, self.history = rounds, seed, timeout, history
-        self.tallies = {entry.name: Tally(entry.name, Mistakes(chart)) for entry in entries}
+        self.entries, self.terms, self.history, self._event = entries, terms, history, event
+        self.stop = stop or Event()
+        self.tallies = {entry.name: Tally(entry.name) for entry in entries}
         for entry in entries:
             if entry.problem:
                 self.tallies[entry.name].stopped = Stopped(entry.problem)
-        self.stop = Event()
+        self.standings: list[Standing] = []
+        self._block_rounds = BLOCK_ROUNDS if terms.duplicate else CHUNK_ROUNDS
         self._writers: dict[str, HistoryWriter] = {}
-        self._written = 0  # rounds in the history, which is where examples are counted from
+        self._written = 0  # rounds in the history, or that would be if one were kept
+        self._written_before: dict[str, list[int]] = {name: [] for name in self.tallies}
 
     def play(
         self,
@@ -60,80 +60,129 @@ class Match:
         with ExitStack() as stack:
             if self.history:
                 self._open_history(self.history, stack)
-            chunks = self._chunks(advance)
+            blocks, duplicate = self._blocks(advance), self.terms.duplicate
             if cluster:
-                tallies = play_on_cluster(chunks, cluster, advance, self.stop)
+                parts = play_on_cluster(blocks, duplicate, cluster, advance, self.stop)
             else:
-                tallies = play_here(chunks, threads or cores(), advance, self.stop)
-            for tally in stack.enter_context(closing(tallies)):
-                # A bot's result ends where it first stopped, however far others had got with it.
-                if not self.tallies[tally.name].stopped:
-                    self._add(tally)
-                    self._relay(tally, show)
+                parts = play_here(blocks, duplicate, threads or cores(), advance, self.stop)
+            for part in stack.enter_context(closing(parts)):
+                if self._goes_on(part.name):
+                    self._add(part)
+                    self._relay(part, show)
+                if all(tally.stopped for tally in self.tallies.values()):
+                    break
+            self._rank()
 
     @property
-    def standings(self) -> list[Standing]:
-        notes = {name: note for name, tally in self.tallies.items() if (note := _unfinished(tally))}
-        return rank({name: tally.score for name, tally in self.tallies.items()}, notes)
+    def sheets(self) -> dict[str, Sheet]:
+        """The scores of a duplicate match."""
+        return {name: tally.sheet or Sheet() for name, tally in self.tallies.items()}
+
+    def place_in_history(self, name: str, number: int) -> int:
+        """Where a bot's round with this number is, as ``upcard replay --round`` counts."""
+        block, within = divmod(number - 1, self._block_rounds)
+        return self._written_before[name][block] + within + 1
 
     def _open_history(self, path: Path, stack: ExitStack) -> None:
-        """Record a game for each bot, since within one game no two tables may share a name."""
-        for name in (source.name for source in self.sources):
-            writer = HistoryWriter(path, self.rules, "match", seed_hash(self.seed))
-            self._writers[name] = stack.enter_context(writer)
-        stack.callback(writer.show_seed, self.seed)
+        terms = self.terms
+
+        def new_game() -> HistoryWriter:
+            duplicate = terms.rounds if terms.duplicate else None
+            promise = seed_hash(terms.seed)
+            return stack.enter_context(
+                HistoryWriter(
+                    path, terms.rules, "match", promise, duplicate=duplicate, event=self._event
+                )
+            )
+
+        # A separate deal names its tables by their shoes, so each bot needs a game of its own.
+        shared = new_game() if terms.duplicate else None
+        self._writers = {e.name: shared or new_game() for e in self.entries if e.source}
+        stack.callback(self._last_writer().show_seed, terms.seed)
         if path.is_file():
             self._written = sum(isinstance(line, RoundRecord) for _, line in read_lines(path))
 
-    def _chunks(self, advance: Advance) -> Iterator[Chunk]:
-        for number, done in enumerate(range(0, self.rounds, CHUNK_ROUNDS), 1):
-            if all(tally.stopped for tally in self.tallies.values()):
-                return
-            rounds = min(CHUNK_ROUNDS, self.rounds - done)
-            for source in self.sources:
+    def _last_writer(self) -> HistoryWriter:
+        return list(self._writers.values())[-1]
+
+    def _blocks(self, advance: Advance) -> Iterator[Block]:
+        total = self.terms.rounds
+        for number, start in enumerate(range(0, total, self._block_rounds), 1):
+            rounds, block = min(self._block_rounds, total - start), []
+            for source in (entry.source for entry in self.entries if entry.source):
                 if self.tallies[source.name].stopped:
                     advance(rounds)
                     continue
                 game = self._writers[source.name].game if self._writers else None
-                yield Chunk(
-                    source,
-                    number,
-                    rounds,
-                    self.rules,
-                    self.chart,
-                    self.seed,
-                    self.timeout,
-                    game,
-                    None if isinstance(source, BuiltIn) else self._bank,
-                )
+                block.append(Chunk(source, self.terms, number, start, rounds, game))
+            if not block:
+                return
+            yield block
+
+    def _goes_on(self, name: str) -> bool:
+        """A bot's result ends where it was first cut short, however far later chunks had got."""
+        whole, blocks = self.tallies[name], len(self._written_before[name])
+        has_a_gap = self.terms.duplicate and whole.dealt < blocks * self._block_rounds
+        return not whole.stopped and not has_a_gap
 
     def _add(self, part: Tally) -> None:
         whole = self.tallies[part.name]
-        whole.score.merge(part.score)
-        whole.mistakes.merge(part.mistakes, self._written)
+        if not self.terms.duplicate:
+            self._add_progress(whole, part)
+            whole.score.merge(part.score)
+            whole.mistakes.merge(part.mistakes, self._written)
+        elif whole.sheet is None:
+            whole.sheet = part.sheet
+        elif part.sheet is not None:
+            whole.sheet.merge(part.sheet)
         whole.dealt += part.dealt
         whole.stopped = part.stopped
         for reason, refusal in part.refusals.items():
             whole.refuse(reason, refusal.first, refusal.times)
         if self._writers:
             self._writers[part.name].write_records(part.records())
+        self._written_before[part.name].append(self._written)
         self._written += part.dealt
 
+    def _add_progress(self, whole: Tally, part: Tally) -> None:
+        before, step = whole.score, self.terms.rounds / _POINTS_IN_A_RACE
+        for rounds, chips in part.progress:
+            last = whole.progress[-1][0] if whole.progress else 0
+            if before.rounds + rounds >= last + step:
+                whole.progress.append(
+                    (before.rounds + rounds, before.skill * before.rounds + chips)
+                )
+
     def _relay(self, part: Tally, show: Callable[[str, str], None]) -> None:
-        shown, last_words = self.tallies[part.name].printed, part.stopped and part.stopped.detail
+        shown, traceback = self.tallies[part.name].printed, part.stopped and part.stopped.detail
         for line in part.printed:
-            if len(shown) <= MOST_PRINTED and line not in (last_words or ()):
+            if len(shown) <= MOST_PRINTED and line not in (traceback or ()):
                 shown.append(line if len(shown) < MOST_PRINTED else "(the rest is left out)")
                 show(part.name, shown[-1])
 
+    def _rank(self) -> None:
+        notes = {name: note for name, t in self.tallies.items() if (note := self._unfinished(t))}
+        if not self.terms.duplicate:
+            self.standings = rank({name: t.score for name, t in self.tallies.items()}, notes)
+            return
+        from upcard.skill.duplicate import rank_sheets
 
-def _unfinished(tally: Tally) -> str:
-    if tally.stopped:
-        return tally.stopped.why
-    # Otherwise a bot could rise in the ranking by sitting out the rounds that it did not like.
-    if refusal := tally.refusals.get("invalid_bet"):
-        return (
-            f"It sat out {counted(refusal.times, 'round')} for an illegal bet,"
-            " which in a contest is a kick."
-        )
-    return ""
+        self.standings = rank_sheets(self.sheets, notes)
+        if self._writers:
+            finished = [tally.dealt for name, tally in self.tallies.items() if name not in notes]
+            self._last_writer().close_ranking(
+                list(self.tallies), unfinished=notes, rounds=min(finished, default=0)
+            )
+
+    def _unfinished(self, tally: Tally) -> str:
+        if tally.stopped:
+            return tally.stopped.why
+        if not tally.dealt:
+            return "The match was stopped before it had played."
+        # Otherwise a bot could rise in the ranking by sitting out the rounds that it did not like.
+        if refusal := tally.refusals.get("invalid_bet"):
+            rounds = counted(refusal.times, "round")
+            if self.terms.duplicate:
+                return f"Its bet was illegal in {rounds}, which in a contest is a kick."
+            return f"It sat out {rounds} for an illegal bet, which in a contest is a kick."
+        return ""

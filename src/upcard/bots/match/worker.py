@@ -17,11 +17,11 @@ from threading import Event, Lock, Thread
 from typing import NoReturn
 
 from upcard.bots.loader import Command
-from upcard.bots.match.chunk import Chunk, ChunkPlay, Heartbeat
+from upcard.bots.match.chunk import Chunk, Heartbeat
 from upcard.bots.match.players import fresh_player
+from upcard.bots.match.playing import ChunkPlay
 from upcard.bots.tracebacks import crash, hang, printing, silent_for, time_to_start
 from upcard.game.shuffles import derive_seed
-from upcard.skill import luck
 from upcard.strategy.chart import solved_charts
 from upcard.support.processes import take_standard_streams
 
@@ -47,10 +47,10 @@ class _Worker:
             self._play(self._chunks.get())
 
     def _play(self, chunk: Chunk) -> None:
-        solved_charts[chunk.rules] = chunk.chart  # so a bot that wants it need not load Numba
-        luck.prepare(chunk.rules)
-        source, playing = chunk.source, ChunkPlay(chunk)
-        seed = derive_seed(chunk.seed, f"bot {chunk.number}")
+        terms = chunk.terms
+        solved_charts[terms.rules] = terms.chart  # so a bot that wants it need not load Numba
+        source, playing = chunk.source, ChunkPlay.of(chunk)
+        seed = derive_seed(terms.seed, f"bot {chunk.number}")
         stream = printing(source, self._send)
         self._playing, stopped = playing, None
         self._send(Heartbeat(0, _time_limit(playing)))
@@ -60,12 +60,12 @@ class _Worker:
                 redirect_stdout(stream),
                 redirect_stderr(stream),
                 fresh_player(
-                    source, chunk.rules, chunk.timeout, seed, self._send, playing.refuse
+                    source, terms.rules, terms.timeout, seed, self._send, playing.refuse
                 ) as player,
             ):
-                playing.charge(time.perf_counter() - start)
+                playing.seconds_used += time.perf_counter() - start
                 if not isinstance(source, Command):
-                    self._send(Heartbeat(0, chunk.timeout))
+                    self._send(Heartbeat(0, terms.timeout))
                 playing.play(player, self._stopping.is_set)
                 self._playing = None
         except BaseException as error:  # sys.exit() is a crash like any other
@@ -86,7 +86,7 @@ class _Worker:
             if waited < limit:
                 self._send(Heartbeat(playing.dealt, limit - waited))
                 continue
-            why = silent_for(limit, starting=limit > playing.chunk.timeout)
+            why = silent_for(limit, starting=limit > playing.chunk.terms.timeout)
             self._send(playing.result(hang(playing.chunk.source, why)))
             _exit()
 
@@ -118,7 +118,7 @@ class _Worker:
 
 def _time_limit(playing: ChunkPlay) -> float:
     """How long the bot may take over what it is doing now."""
-    source, timeout = playing.chunk.source, playing.chunk.timeout
+    source, timeout = playing.chunk.source, playing.chunk.terms.timeout
     # A program is only known to have started once it has answered.
     starting = playing.asked <= (1 if isinstance(source, Command) else 0)
     return time_to_start(source, timeout) if starting else timeout

@@ -1,0 +1,97 @@
+"""Results and feedback as HTML pages.
+
+Each page is one file with no script and nothing to fetch, so it works offline and can be mailed.
+Jinja2 escapes every value, so names and error messages stay text.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from upcard.game.description import house_rules
+from upcard.game.shuffles import seed_hash
+from upcard.report.chart_table import COLOURS
+from upcard.report.pages.advice import advice_for
+from upcard.report.pages.layout import gap_scale, race_plot
+from upcard.report.results import Results
+from upcard.report.standings import decimals, verdict
+from upcard.skill.feedback import small
+from upcard.skill.score import Estimate
+from upcard.skill.standings import DUPLICATE_TIEBREAK, TIEBREAK, Standing
+from upcard.strategy.chart import HEADINGS
+from upcard.support.processes import command_line
+from upcard.support.text import counted, printable, signed
+
+
+def results_page(results: Results, links: Mapping[str, str] | None = None) -> str:
+    """``links`` gives the address of each entrant's own page, if there are such pages."""
+    return _templates().get_template("results.html").render(results=results, links=links or {})
+
+
+def feedback_page(results: Results, name: str, index: str | None = None) -> str:
+    """One entrant's page. ``index`` is the address of the results, if it should link to them."""
+    own = next(standing for standing in results.standings if standing.name == name)
+    advice = [each for heat in results.heats if (each := advice_for(heat, name))]
+    page = _templates().get_template("feedback.html")
+    return page.render(results=results, own=own, advice=advice, index=index)
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__name__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        # A file's name may hold what cannot be written as UTF-8, or would reorder the text.
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    templates.globals |= {
+        "gap_scale": gap_scale,
+        "move_colours": COLOURS,
+        "race_plot": race_plot,
+        "suits": dict(zip("SHDC", "♠♥♦♣", strict=True)),
+        "tiebreaks": {"duplicate": DUPLICATE_TIEBREAK, "separate": TIEBREAK},
+        "upcards": HEADINGS,
+    }
+    templates.filters |= {
+        "command_line": command_line,
+        "counted": counted,
+        "few": _few,
+        "grouped": "{:,.0f}".format,
+        "house_rules": house_rules,
+        "margin": _margin,
+        "ordinal": _ordinal,
+        "places": _places,
+        "seed_hash": seed_hash,
+        "signed": lambda chips, places: signed(chips, places).replace("-", "−"),
+        "small": small,
+        "verdict": verdict,
+    }
+    return templates
+
+
+def _places(standings: Sequence[Standing], overall: object) -> int:
+    """The decimal places for a ranking. An ``overall`` one is for each 100 chips of stake."""
+    least = min((s.average_bet for s in standings if s.rounds), default=10)
+    return 3 if overall else decimals(least, duplicate=standings[0].lost is not None)
+
+
+def _margin(result: Estimate, places: int) -> str:
+    margin = result.margin()
+    return "± ?" if margin is None else f"± {margin:,.{places}f}"
+
+
+def _few(names: Sequence[str]) -> str:
+    """``a, b and c``, or ``a, b and 5 others``."""
+    *first, last = names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} others"]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _ordinal(number: int) -> str:
+    ending = (
+        "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    )
+    return f"{number}{ending}"

@@ -1,0 +1,126 @@
+"""What an entrant's page says about one heat, in one shape for either kind of deal."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from upcard.game.cards import Card, parse_cards
+from upcard.game.moves import DECLINE, DOUBLE, HIT, SPLIT, STAND, SURRENDER
+from upcard.report.chart_table import legend, sections
+from upcard.report.pages.layout import Scale
+from upcard.report.results import Heat
+from upcard.skill.feedback import BetsAtCount, Cell, Feedback, Fix
+from upcard.skill.mistakes import Mistake, Mistakes
+from upcard.skill.sheet import Example
+from upcard.skill.standings import Standing
+from upcard.solver import chart
+from upcard.strategy.chart import Chart, Situation
+from upcard.support.text import counted
+
+_MOST_ITEMS = 8
+_MOST_THAT_NEED_COUNTING = 3  # there are hundreds, and a chart's mistakes are easier to mend
+_LETTERS = {HIT: "H", STAND: "S", DOUBLE: "D", SPLIT: "P", SURRENDER: "R", DECLINE: "–"}
+
+
+class Square(NamedTuple):
+    """One cell of the two charts."""
+
+    right: str  #: the code of basic strategy
+    played: str  #: the letter of the bot's move, or empty if that is not known
+    wrong: bool
+
+
+class Item(Struct, frozen=True):
+    """One thing to mend, with a round that shows it."""
+
+    text: str
+    tag: str
+    gain: float  #: chips a round
+    cards: tuple[Card, ...] = ()
+    place: int | None = None  #: of the round in the history
+    example: Example | None = None  #: the rest of that round, if the deal was duplicate
+
+    @property
+    def upcard(self) -> Card | None:
+        return Card.parse(self.example.upcard) if self.example else None
+
+
+class Advice(Struct, frozen=True):
+    heat: Heat
+    standing: Standing
+    summary: str
+    items: list[Item]
+    chart: list[tuple[str, list[tuple[str, list[Square]]]]]  #: titled sections of labelled rows
+    legend: dict[str, str]
+    bets: list[BetsAtCount]
+
+    @property
+    def bet_scale(self) -> Scale:
+        return Scale(0, max(max(bets.average_bet, bets.best_bet) for bets in self.bets))
+
+
+def advice_for(heat: Heat, name: str) -> Advice | None:
+    """None if the bot had no part in this heat."""
+    standing = next((each for each in heat.standings if each.name == name), None)
+    feedback = heat.feedback.get(name)
+    if standing is None:
+        return None
+    if feedback is None or not standing.rounds:
+        return Advice(heat, standing, "", [], [], {}, [])
+    if isinstance(feedback, Mistakes):
+        worst = feedback.costliest()
+        has_places = bool(heat.history) and name in heat.places
+        items = [_mistake(each, standing.rounds, has_places) for each in worst[:_MOST_ITEMS]]
+        cells = {
+            each.situation: Cell(each.played, each.right, each.times, wrong=True)
+            for each in reversed(worst)
+            if each.situation
+        }
+        bets = []
+    else:
+        place = heat.places.get(name) if heat.history else None
+        items = [_fix(fix, place) for fix in _first_fixes(feedback)]
+        cells, bets = feedback.cells, feedback.bets
+    right = chart(heat.rules)
+    return Advice(
+        heat, standing, feedback.summary, items, _beside(right, cells), legend(right), bets
+    )
+
+
+def _first_fixes(feedback: Feedback) -> list[Fix]:
+    by_counting = [fix for fix in feedback.fixes if fix.kind == "counting"]
+    others = [fix for fix in feedback.fixes if fix.kind != "counting"]
+    fixes = others[:_MOST_ITEMS] + by_counting[:_MOST_THAT_NEED_COUNTING]
+    return sorted(fixes, key=lambda fix: -fix.gain)[:_MOST_ITEMS]
+
+
+def _fix(fix: Fix, place: Callable[[int], int] | None) -> Item:
+    tag = "Needs counting" if fix.needs_counting else "No counting needed"
+    if not (example := fix.example):
+        return Item(fix.text, tag, fix.gain)
+    where = place(example.round) if place else None
+    return Item(fix.text, tag, fix.gain, parse_cards(example.cards), where, example)
+
+
+def _mistake(mistake: Mistake, rounds: int, has_place: bool) -> Item:
+    label = mistake.label[0].upper() + mistake.label[1:]
+    text = f"{label}: {mistake.right}. It chose to {mistake.did} {counted(mistake.times, 'time')}."
+    place = mistake.round if has_place else None
+    return Item(
+        text, "No counting needed", mistake.cost / rounds, parse_cards(mistake.cards), place
+    )
+
+
+def _beside(
+    right: Chart, cells: Mapping[Situation, Cell]
+) -> list[tuple[str, list[tuple[str, list[Square]]]]]:
+    def square(situation: Situation) -> Square:
+        if cell := cells.get(situation):
+            return Square(right.code(situation), _LETTERS[cell.played], cell.wrong)
+        return Square(right.code(situation), "", False)
+
+    return [
+        (title, [(label, list(map(square, row))) for label, row in rows])
+        for title, rows in sections(right)
+    ]

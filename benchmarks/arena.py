@@ -1,6 +1,8 @@
 """The arena under load, on loopback.
 
     python benchmarks/arena.py bots         2,000 bots at full speed, beside a canned server
+        --beside COMMAND                    and beside another upcard, such as an older release
+    python benchmarks/arena.py silent       one bot's speed, alone and beside a silent client
     python benchmarks/arena.py spectators   500 spectators at the normal pace
     python benchmarks/arena.py churn        ten minutes of joining and leaving
     python benchmarks/arena.py contest      thirty `upcard bot run` processes, 10,000 rounds each
@@ -14,13 +16,14 @@ import json
 import os
 import random
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from contextlib import contextmanager, suppress
-from itertools import pairwise
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 
 import aiohttp
@@ -28,6 +31,7 @@ import psutil
 
 UPCARD = [sys.executable, "-m", "upcard"]
 PACE = 0.4  # the server's default
+RICH = "chips=100000000"  # so that nobody goes broke
 
 BET = b'{"alias":"bet","data":{"amount":50}}\n'
 HIT, STAND = (b'{"alias":"action","data":{"action":"%s"}}\n' % move for move in (b"hit", b"stand"))
@@ -119,27 +123,71 @@ async def join(port, count):
     return [bot for _, bot in joined]
 
 
-async def bots(seconds):
-    servers = {
-        "canned": lambda: started(sys.executable, __file__, "canned"),
-        "upcard": lambda: upcard("serve", "--pace", 0, "--set", "chips=100000000"),
-    }
-    for name, start in servers.items():
-        with start() as (process, port, _):
-            crowd = await join(port, 2000)
+class Crowd:
+    """2,000 bots at one server. They play only when it is their turn to be measured."""
+
+    def __init__(self, name, process, bots):
+        self.name, self.process, self.bots = name, process, bots
+        self.rounds, self.seconds = [0] * len(bots), 0
+
+    def pause(self):
+        for bot in self.bots:
+            bot.transport.pause_reading()
+
+    async def play(self, seconds):
+        before, used = [bot.rounds for bot in self.bots], cpu(self.process)
+        for bot in self.bots:
+            bot.transport.resume_reading()
+        await asyncio.sleep(seconds)
+        self.pause()
+        await asyncio.sleep(0.1)  # for the server to deal with the last answers
+        self.seconds += cpu(self.process) - used
+        for n, bot in enumerate(self.bots):
+            self.rounds[n] += bot.rounds - before[n]
+
+    def __str__(self):
+        return (
+            f"{self.name}: {sum(self.rounds) / self.seconds:,.0f} bot-rounds a CPU second,"
+            f" {megabytes(self.process):.0f} MB;"
+            f" {min(self.rounds)} to {max(self.rounds)} rounds a bot,"
+            f" {sum(bot.dropped for bot in self.bots)} dropped,"
+            f" {sum(bot.refusals for bot in self.bots)} timeouts or refusals"
+        )
+
+
+async def bots(options):
+    """The servers take turns of a second, so that a busy machine slows them all alike."""
+    serve = "serve", "--port", 0, "--web-port", 0, "--pace", 0, "--timeout", 60, "--set", RICH
+    commands = {"canned": (sys.executable, __file__, "canned"), "upcard": (*UPCARD, *serve)}
+    if options.beside:
+        commands["beside"] = (*options.beside, *serve)
+    with ExitStack() as stack:
+        crowds = []
+        for name, command in commands.items():
+            os.environ["UPCARD_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
+            process, port, _ = stack.enter_context(started(*command))
+            crowds.append(Crowd(name, process, await join(port, 2000)))
             await asyncio.sleep(3)
-            before, used = [bot.rounds for bot in crowd], cpu(process)
-            await asyncio.sleep(seconds or 20)
-            rounds = [bot.rounds - then for bot, then in zip(crowd, before, strict=True)]
-            print(
-                f"{name}: {sum(rounds) / (cpu(process) - used):,.0f} bot-rounds a CPU second,"
-                f" {megabytes(process):.0f} MB; {min(rounds)} to {max(rounds)} rounds a bot,"
-                f" {sum(bot.dropped for bot in crowd)} dropped,"
-                f" {sum(bot.refusals for bot in crowd)} timeouts or refusals"
-            )
-            for bot in crowd:
-                bot.transport.abort()
-    print("Target: 5,000 bot-rounds a CPU second, under 300 MB, none dropped or starved.")
+            crowds[-1].pause()
+        for crowd in islice(cycle(crowds), len(crowds) * round(options.seconds or 10)):
+            await crowd.play(1)
+        print(*crowds, sep="\n")
+    print("Target: 6,000 bot-rounds a CPU second, under 300 MB, none dropped or starved.")
+
+
+async def silent(options):
+    seconds = options.seconds or 10
+    with upcard("serve", "--pace", 0, "--set", RICH) as (_, port, _):
+        [bot] = await join(port, 1)
+        await asyncio.sleep(seconds)
+        print(f"Alone: {bot.rounds / seconds:,.0f} rounds a second")
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        await reader.readuntil(b'"timeout","message"')  # the one wait that it is allowed
+        reading, before = asyncio.create_task(reader.read()), bot.rounds
+        await asyncio.sleep(seconds)
+        assert not reading.done(), "The silent client lost its seat."
+        print(f"Beside a silent client: {(bot.rounds - before) / seconds:,.0f} rounds a second")
+        writer.close()
 
 
 async def watch(session, web_port, as_page, times):
@@ -148,7 +196,7 @@ async def watch(session, web_port, as_page, times):
     async with session.ws_connect(address) as ws:
         await ws.send_json({"alias": "query"})
         table = (await ws.receive_json())["data"]["tables"][0]["id"]
-    async with session.ws_connect(address + "live" * as_page) as ws:
+    async with session.ws_connect(address + ("live" if as_page else "")) as ws:
         await ws.send_json({"alias": "subscribe", "table_id": table})
         await ws.send_json({"alias": "watch", "data": {"tables": [table]}})
         async for frame in ws:
@@ -162,7 +210,7 @@ def steps_off(times):
     return [abs(gap - round(gap / PACE) * PACE) for gap in gaps if gap > PACE / 2]
 
 
-async def spectators(seconds):
+async def spectators(options):
     with upcard("serve") as (_, port, web_port):
         crowd, seen = await join(port, 5), [[] for _ in range(500)]
         async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
@@ -170,7 +218,7 @@ async def spectators(seconds):
                 asyncio.create_task(watch(session, web_port, n % 2, times))
                 for n, times in enumerate(seen)
             ]
-            await asyncio.sleep(seconds or 90)
+            await asyncio.sleep(options.seconds or 90)
             assert not any(task.done() for task in watching) and not any(b.dropped for b in crowd)
             for task in watching:
                 task.cancel()
@@ -182,8 +230,8 @@ async def spectators(seconds):
         )
 
 
-async def churn(seconds):
-    seconds, visits, chance = seconds or 600, 0, random.Random(1)
+async def churn(options):
+    seconds, visits, chance = options.seconds or 600, 0, random.Random(1)
     end = time.monotonic() + seconds
 
     async def visit(session, port, web_port, browser):
@@ -250,10 +298,11 @@ async def contest(_):
 
 
 def main():
-    trials = {trial.__name__: trial for trial in (bots, spectators, churn, contest, canned)}
+    trials = {trial.__name__: trial for trial in (bots, silent, spectators, churn, contest, canned)}
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("trial", choices=trials)
     parser.add_argument("--seconds", type=float)
+    parser.add_argument("--beside", type=shlex.split)
     options = parser.parse_args()
     if sys.platform != "win32":
         import resource
@@ -264,7 +313,7 @@ def main():
         )
     with tempfile.TemporaryDirectory() as home:
         os.environ["UPCARD_HOME"] = home
-        asyncio.run(trials[options.trial](options.seconds))
+        asyncio.run(trials[options.trial](options))
 
 
 if __name__ == "__main__":

@@ -203,4 +203,5 @@ def encode(message: Message) -> bytes:
 
 
 def line(message: Message) -> bytes:
-    return encode(message) + b"\n"
+    """A message in its envelope, with a line end."""
+    return _encode({"alias": message.alias, "data": message}) + b"\n"

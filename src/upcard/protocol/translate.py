@@ -1,6 +1,7 @@
 """Between the game's types and the wire's. Only public events and decisions come in here."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from upcard.game.cards import DECK, RANKS, Card, Counts
 from upcard.game.events import (
@@ -13,7 +14,7 @@ from upcard.game.events import (
     Shuffled,
     UpcardDealt,
 )
-from upcard.game.moves import DOUBLE, SPLIT, double_limits, insurance_cost
+from upcard.game.moves import DOUBLE, SPLIT, Move, double_limits, insurance_cost
 from upcard.game.payouts import Outcome, winnings
 from upcard.game.round import Round
 from upcard.game.rules import Rules
@@ -56,7 +57,7 @@ def decision_request(
     request_id: int, rules: Rules, decision: Decision, unseen: Counts
 ) -> RequestAction | Offer:
     hand, legal, chips = decision.hand, decision.legal, decision.chips
-    cards = [wire_card(card) for card in hand.cards]
+    cards = [WireCard(_WIRE_RANKS[card.rank], card.suit) for card in hand.cards]
     shown = PlayerHand(hand.total, SPLIT in legal, cards, hand.soft, hand.from_split)
     upcard = wire_card(decision.upcard)
     if decision.kind == "insurance":
@@ -65,11 +66,15 @@ def decision_request(
     if decision.kind == "surrender":
         cost = -winnings(rules, Outcome.SURRENDER, hand.stake)
         return RequestSurrender(upcard, shown, chips, request_id, hand.stake, cost, unseen)
-    moves = [WIRE_MOVES[move] for move in legal]
     limits = double_limits(rules, hand, chips) if DOUBLE in legal else None
     return RequestAction(
-        upcard, shown, chips, request_id, decision.index, hand.stake, moves, unseen, limits
+        upcard, shown, chips, request_id, decision.index, hand.stake, _words(legal), unseen, limits
     )
+
+
+@cache
+def _words(moves: tuple[Move, ...]) -> list[str]:
+    return [WIRE_MOVES[move] for move in moves]
 
 
 def news(events: Iterable[Event]) -> bytes:
@@ -84,7 +89,7 @@ def news(events: Iterable[Event]) -> bytes:
         elif type(event) is Shuffled:
             lines += _shown(cards) + line(ShoeShuffled(event.mid_round, event.unseen))
             cards = []
-    return lines + _shown(cards)
+    return lines + line(CardsShown(cards)) if cards else lines
 
 
 def burned_news(cards: Iterable[Card]) -> bytes:

@@ -77,7 +77,7 @@ class Link:
         self._loop = asyncio.get_running_loop()
         self._allowance = Allowance(self._limits.messages_a_second)
         self._late: LateAnswers | None = None  # only while the client is out of step
-        self._unsent: list[bytes] = []
+        self._unsent = b""
         self._heard_at = self._deadline = self._loop.time()
         self._timeouts = 0  # in a row
         self._timed_out_at = inf
@@ -101,21 +101,20 @@ class Link:
 
     def tell(self, lines: bytes) -> None:
         """Queue news. It leaves with the next flush, because writes are the server's main cost."""
-        self._unsent.append(lines)
+        self._unsent += lines
 
     def send(self, message: Message) -> None:
-        self._unsent.append(line(message))
+        self._unsent += line(message)
         self.flush()
 
     def flush(self) -> None:
-        lines = b"".join(self._unsent)
-        self._unsent.clear()
+        lines, self._unsent = self._unsent, b""
         if lines and self.open and self._pipe.send(lines) > self._limits.queued_bytes:
             self.kick("not_reading", f"Over {self._limits.queued_bytes:,} bytes lay unread.")
 
     def ask(self, request: Request, seconds: float | None = None) -> asyncio.Future[Data | None]:
         """Send a request. It has the link's usual timeout, or ``seconds``, which may be ``inf``."""
-        answer: asyncio.Future[Data | None] = self._loop.create_future()
+        answer: asyncio.Future[Data | None] = asyncio.Future(loop=self._loop)
         now = self._loop.time()
         paused = self._late and not seconds and not self._late.may_ask(now)
         if paused or not self.open:
@@ -126,7 +125,8 @@ class Link:
         # One timer serves many requests, because one for each would cost far more.
         if self._timer is None or seconds:
             self._set_timer()
-        self.send(request)
+        self._unsent += line(request)
+        self.flush()
         return answer
 
     def receive(self, text: bytes) -> None:
@@ -178,7 +178,7 @@ class Link:
         try:
             self._host.part(self, kick)  # first, so that a kick is on disk before it is told
         finally:
-            self._pipe.send(b"".join(self._unsent) + (line(kick) if kick else b""))
+            self._pipe.send(self._unsent + (line(kick) if kick else b""))
             self._pipe.hang_up()
 
     def withdraw(self) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import socket
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import cast
@@ -14,22 +13,25 @@ _LINGER = 2  # seconds
 
 
 class _Batch:
-    """Jobs to be run in a row at the loop's next pass."""
+    """Connections for which one job is to be done, all in a row, at the loop's next pass."""
 
-    def __init__(self) -> None:
-        self._jobs: deque[Callable[[], None]] = deque()
-        self._due = False
+    def __init__(self, job: Callable[["_Connection"], None]) -> None:
+        self._job = job
+        self._waiting: list[_Connection] = []
 
-    def add(self, job: Callable[[], None]) -> None:
-        self._jobs.append(job)
-        if not self._due:
-            self._due = True
+    def add(self, connection: "_Connection") -> None:
+        if not self._waiting:
             asyncio.get_running_loop().call_soon(self._run)
+        self._waiting.append(connection)
 
     def _run(self) -> None:
-        self._due = False
-        while self._jobs:
-            self._jobs.popleft()()
+        waiting, self._waiting = self._waiting, []
+        for connection in waiting:
+            try:
+                self._job(connection)
+            except Exception as error:  # a fault of ours must not cost the others their turn
+                context = {"message": "A bot's connection failed.", "exception": error}
+                asyncio.get_running_loop().call_exception_handler(context)
 
 
 class BotPort:
@@ -43,7 +45,7 @@ class BotPort:
     def __init__(self, connect: Callable[[Pipe, str], Link]) -> None:
         self.connect = connect  #: makes the link for a new connection from this address
         self.transports: set[asyncio.Transport] = set()
-        self.parsing, self.writing = _Batch(), _Batch()
+        self.parsing, self.writing = _Batch(_Connection.parse), _Batch(_Connection.write)
         self.buffer = memoryview(bytearray(16_384))  # reads never overlap, so one serves all
 
     def __call__(self) -> "_Connection":
@@ -79,7 +81,7 @@ class _Connection(asyncio.BufferedProtocol):
         self._heard = True
         if self._link.open:
             self._unparsed += self._port.buffer[:nbytes]
-            self._port.parsing.add(self._parse)
+            self._port.parsing.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._port.transports.discard(self._transport)
@@ -87,12 +89,12 @@ class _Connection(asyncio.BufferedProtocol):
 
     def send(self, lines: bytes) -> int:
         if not self._unsent:
-            self._port.writing.add(self._write)
+            self._port.writing.add(self)
         self._unsent += lines
         return len(self._unsent) + self._transport.get_write_buffer_size()
 
     def hang_up(self) -> None:
-        self._write()
+        self.write()
         if not self._heard:
             self._transport.close()  # at once, since its file may be needed for a newcomer
         elif not self._transport.is_closing():
@@ -102,7 +104,7 @@ class _Connection(asyncio.BufferedProtocol):
                 self._transport.write_eof()
         asyncio.get_running_loop().call_later(_LINGER, self._transport.abort)
 
-    def _parse(self) -> None:
+    def parse(self) -> None:
         link = self._link
         *lines, self._unparsed = self._unparsed.split(b"\n")
         for line in lines:
@@ -114,7 +116,7 @@ class _Connection(asyncio.BufferedProtocol):
         if len(self._unparsed) > LONGEST_LINE:
             link.kick("line_too_long", f"A line may hold at most {LONGEST_LINE:,} bytes.")
 
-    def _write(self) -> None:
+    def write(self) -> None:
         lines, self._unsent = self._unsent, b""
         if lines and not self._transport.is_closing():
             self._transport.write(lines)

@@ -52,7 +52,7 @@ class Dealer:
         # The round's news, and how much of it each seat has been told. Telling every seat of every
         # card at once would cost more, since a bot need not hear it before its next request.
         self._news = b""
-        self._told: dict[int, int] = {}
+        self._told = [0] * self.rules.seats
 
     async def play_round(self) -> Round | None:
         """Play a round, if anyone bets. If this is cancelled before the last move, it is void."""
@@ -80,9 +80,9 @@ class Dealer:
             player.flush()
 
     def _pass_on_news(self, seat: int, player: Player) -> None:
+        told, self._told[seat] = self._told[seat], len(self._news)
         if player.link:
-            player.link.tell(self._news[self._told.get(seat, 0) :])
-        self._told[seat] = len(self._news)
+            player.link.tell(self._news[told:])
 
     async def _take_bets(self) -> dict[int, int]:
         rules, unseen = self.rules, self.table.unseen
@@ -172,7 +172,7 @@ class Dealer:
                 if player.kind == "person":
                     self.people.tell_result(player, round, seat)
                 player.tell(line(result))
-        self._news, self._told = b"", {}
+        self._news, self._told = b"", [0] * self.rules.seats
 
     def _settle(self, round: Round) -> None:
         if self._history:

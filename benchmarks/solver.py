@@ -7,6 +7,9 @@ of the vegas preset, without insurance. The target is set against Eric Farmer's 
 github.com/possibly-wrong/blackjack, built with -O3 -march=native and using CDZ-.
 
     python benchmarks/solver.py --peer COMMAND
+
+To measure without AVX-512, set NUMBA_CPU_NAME=haswell and NUMBA_CPU_FEATURES= (empty), and build
+the peer with -march=haswell.
 """
 
 import argparse
@@ -24,12 +27,13 @@ from time import perf_counter, process_time
 
 import psutil
 
-from upcard import Rules
+from upcard import Rules, Table
 from upcard.game.cards import DECK, Counts, count_values
-from upcard.solver import advise, expected_value
+from upcard.solver import advise, batch, chart, exact_values, expected_value
+from upcard.solver.changes import rule_changes
 
 RULES = Rules.preset("vegas", insurance=False)
-TIMES_THE_PEER = 2
+TIMES_THE_PEER = 8
 
 
 def new_shoes(count: int) -> list[Counts]:
@@ -76,6 +80,25 @@ def slowest_advice(shoes: list[Counts], pairs: bool) -> float:
     )
 
 
+def live_decision(rounds: int = 2000) -> float:
+    """Microseconds for ``exact_values``, on average over the decisions of basic strategy."""
+    table, strategy, questions = Table(RULES, seed=4), chart(RULES), []
+    for _ in range(rounds):
+        table.set_chips(0, RULES.chips)
+        round = table.deal({0: RULES.min_bet})
+        while asked := round.pending:
+            questions.append((asked.hand, asked.upcard, asked.legal, table.unseen, asked.hands))
+            round.act(asked.id, strategy.move(asked.hand, asked.upcard, asked.legal))
+    seconds = timed(lambda: [exact_values(RULES, *question) for question in questions])
+    return 1e6 * seconds / len(questions)
+
+
+def shoes_a_second(threads: int) -> float:
+    shoes, start = new_shoes(100 * threads), perf_counter()
+    batch.round_values(RULES, shoes, threads)
+    return len(shoes) / (perf_counter() - start)
+
+
 def first_and_later_run() -> list[float]:
     command, seconds = [sys.executable, "-m", "upcard", "advise", "8", "8", "--vs", "A"], []
     with tempfile.TemporaryDirectory() as cache:
@@ -103,11 +126,18 @@ def main() -> None:
 
     shoes = new_shoes(args.runs)
     expected_value(RULES)  # loads the compiled code
+    cores = os.cpu_count() or 1
     first, later = first_and_later_run()
     met = [
         whole_game(shoes, args.peer),
         report("advice, slowest hand", slowest_advice(shoes, pairs=False), "ms", 5),
         report("advice, slowest pair", slowest_advice(shoes, pairs=True), "ms", 25),
+        report("a live decision, on average", live_decision(), "us"),
+        report(
+            "every change that edge lists", 1000 * timed(lambda: list(rule_changes(RULES))), "ms"
+        ),
+        report("shoes a second, one thread", shoes_a_second(1), ""),
+        report(f"shoes a second, {cores} threads", shoes_a_second(cores), ""),
         report("peak memory", peak_megabytes(), "MB", 300),
         report("upcard advise, first run", first, "s", 20),
         report("upcard advise, later runs", later, "s"),

@@ -14,7 +14,6 @@ from upcard import Rules, UpcardError
 from upcard.solver import advise, chart, expected_value
 
 VEGAS_LINE = "Game: 6 decks, 75% dealt, S17, 3:2, DAS, LS."
-
 VEGAS = Rules.preset("vegas")
 
 
@@ -75,7 +74,11 @@ def test_advise_knows_a_split_hand():
         ("edge --shoe 4,4,4,4,4,4,4,4,4,9999999", "ten whole numbers"),
         ("edge --shoe 0,0,0,0,0,0,0,0,0,0", "too small"),
         ("edge --shoe 1,1,1,1,1,0,0,0,0,1", "too small"),
-        ("chart --out chart.pdf", r"\.csv, \.html or \.svg"),
+        ("chart --out chart.doc", r"\.csv, \.html, \.svg, \.pdf or \.png"),
+        ("chart --wallet", "--wallet needs --out"),
+        ("chart --wallet --out chart.csv", "--wallet needs --out"),
+        ("advise 2 2 2 2 2 2 --vs 5 --set charlie=5", "ends at 5 cards"),
+        ("edge --chart nowhere.csv", "nowhere.csv"),
         ("chart --out no/such/folder.csv", "Cannot write"),
     ],
 )
@@ -172,3 +175,61 @@ def test_advise_says_when_there_is_no_choice():
     assert output("advise A K --vs 9 --after-split").splitlines()[1].startswith("A K (soft 21)")
     assert "no other move" in output("advise A 5 --vs 6 --after-split")
     assert "no other move" not in output("advise A 5 --vs 6")
+
+
+def test_cards_are_read_as_they_are_typed():
+    assert output("advise T6 --vs ace") == output("advise 10 6 --vs A")
+    assert output("advise A7 --vs 9 --seen 55K") == output("advise A 7 --vs 9 --seen 5,5,K")
+
+
+def test_advice_on_an_early_surrender_compares_every_move_before_the_peek():
+    early = "--vs A --set surrender=early"
+    assert "before the dealer peeks" in output(f"advise 4 2 {early}")
+    assert "before the dealer peeks" not in output(f"advise 4 2 3 {early}")
+    answer = json.loads(output(f"advise 4 2 {early} --json"))
+    blackjack, after_peek = 96 / 309, advise(VEGAS, "4 2", "A").ev["hit"]
+    assert (answer["best"], answer["ev"]["surrender"]) == ("surrender", -0.5)
+    assert answer["ev"]["hit"] == pytest.approx((1 - blackjack) * after_peek - blackjack)
+
+
+def test_advice_tells_a_dealers_22_from_a_bust_only_where_it_pushes():
+    usual, pushing = (advise(VEGAS.replace(push_22=on), "10 9", 6).dealer for on in (False, True))
+    assert "22" not in usual
+    assert pushing["22"] + pushing["bust"] == pytest.approx(usual["bust"])
+    assert re.search(r"21 +22 +bust", output("advise 10 9 --vs 6 --set push_22=true"))
+
+
+def test_a_charlie_chart_is_shown_saved_and_read_back_whole(tmp_path):
+    rules, saved = "--set charlie=5 --set hit_split_aces=true", tmp_path / "charlie.csv"
+    text = output(f"chart {rules}", env={"COLUMNS": "80"})
+    assert re.search(r"4 cards +2 +3", text) and re.search(r"soft 20( +H){10}", text)
+    assert "hard 16 with 4 cards" in json.loads(output(f"chart {rules} --json"))["by_cards"]
+    output(f"chart {rules} --out", saved)
+    assert "plays exactly as the best one" in output(f"edge {rules} --chart", saved)
+
+
+def test_edge_prices_a_chart_and_ranks_its_wrong_cells(tmp_path):
+    saved = tmp_path / "european.csv"
+    output("chart --rules european --out", saved)
+    saved.write_text(
+        saved.read_text().replace("hard 16,S,S,S,S,S,H,H,H,H", "hard 16,S,S,S,S,S,H,H,H,Rs")
+    )
+
+    price = json.loads(output("edge --json --chart", saved))["chart"]
+    text = output("edge --chart", saved)
+
+    costs = [cell["cost"] for cell in price["cells"]]
+    assert costs == sorted(costs, reverse=True)
+    assert price["cost"] == pytest.approx(price["best_ev"] - price["ev"])
+    assert price["cost"] == pytest.approx(sum(costs), rel=0.05)
+    assert f"costs {100 * price['cost']:.3f} chips for every 100 bet" in text
+    assert re.search(r"Cost\nhard 11 against 10 +H +Dh +0\.082", text)
+    # With three cards or more, 16 does slightly better by standing.
+    assert "lose nothing: hard 16 against 10 (Rs)." in text
+
+
+@pytest.mark.parametrize(("name", "start"), [("card.PDF", b"%PDF"), ("card.png", b"\x89PNG")])
+def test_a_wallet_card_is_saved(tmp_path, name, start):
+    pytest.importorskip("matplotlib")
+    assert "Print it at 100%" in output("chart --wallet --out", tmp_path / name)
+    assert (tmp_path / name).read_bytes().startswith(start)

@@ -6,12 +6,29 @@ deals it, and each decision is made once for all the hole cards that the player 
 
 from itertools import count, product
 
+from hypothesis import strategies as st
+
 from upcard import CardError, Move, Round
 from upcard.game.cards import card_of
 from upcard.game.shoe import ScriptedShoe
 
 BET = 10  # every payout on it is a whole number of chips
 VALUES = range(1, 11)
+
+
+def shoe_of(copies):
+    return [copies.get(value, 0) for value in range(1, 11)]
+
+
+@st.composite
+def small_shoes(draw):
+    """Three values at most, mostly high ones, or the play-out would take minutes."""
+    copies = {
+        draw(st.sampled_from([1, 1, 2, 3, 4])): draw(st.integers(0, 2)),
+        draw(st.integers(5, 9)): draw(st.integers(1, 4)),
+        draw(st.sampled_from([10, 10, 9, 8])): draw(st.integers(3, 11)),
+    }
+    return shoe_of(copies)
 
 
 class RanOut(Exception):
@@ -21,8 +38,9 @@ class RanOut(Exception):
 class PlayOut:
     """``cards`` are the face-up cards' values in the order dealt: player, upcard, player, ..."""
 
-    def __init__(self, rules, shoe, cdz=True):
+    def __init__(self, rules, shoe, cdz=True, chart=None):
         self.rules, self.shoe, self.cdz = rules, tuple(shoe), cdz
+        self.chart = chart  # if given, it makes every decision
         self.known = {}
 
     def expected_value(self):
@@ -77,14 +95,16 @@ class PlayOut:
         )
         if key not in self.known:
             legal = decision.legal
-            if decision.hand.from_split and self.cdz:
+            if self.chart:
+                legal = [self.chart.move(decision.hand, decision.upcard, legal)]
+            elif decision.hand.from_split and self.cdz:
                 legal = [self.after_a_split(decision)]
             self.known[key] = max(self.choices(cards, moves, holes, legal).values())
         return self.known[key]
 
     def choices(self, cards, moves, holes, legal):
         values = {move: self.value(cards, (*moves, move), holes) for move in legal}
-        if Move.DOUBLE in legal and self.rules.double_for_less and Move.SPLIT not in moves:
+        if Move.DOUBLE in legal and self.rules.double_for_less and len(legal) > 1:
             least = self.value(cards, (*moves, (Move.DOUBLE, 1)), holes)
             assert least <= max(values.values()) + 1e-12, "a double for less was the best move"
         return values

@@ -2,29 +2,13 @@
 
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from tests.solver.playout import PlayOut, RanOut
+from tests.solver.playout import PlayOut, RanOut, shoe_of, small_shoes
 from tests.support import random_rules
 from upcard import Move, Rules, UpcardError
 from upcard.solver import exact_values, expected_value
 
 HIT, STAND, DOUBLE, SPLIT, SURRENDER, INSURE, DECLINE = Move
-
-
-def shoe_of(copies):
-    return [copies.get(value, 0) for value in range(1, 11)]
-
-
-@st.composite
-def small_shoes(draw):
-    """Three values at most, mostly high ones, or the play-out would take minutes."""
-    copies = {
-        draw(st.sampled_from([1, 1, 2, 3, 4])): draw(st.integers(0, 2)),
-        draw(st.integers(5, 9)): draw(st.integers(1, 4)),
-        draw(st.sampled_from([10, 10, 9, 8])): draw(st.integers(3, 11)),
-    }
-    return shoe_of(copies)
 
 
 def agree(rules, shoe):

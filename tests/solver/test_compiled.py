@@ -53,3 +53,25 @@ def test_a_full_disk_or_a_damaged_cache_costs_only_a_compilation(tmp_path):
     command = [sys.executable, "-B", "-c", days]
     done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
     assert done.stdout.splitlines() == ["42 1.0 0", "42 1.0 0", "42 1.0 2"], done.stderr
+
+
+def test_a_folder_that_refuses_files_as_windows_does_is_tried_once(tmp_path, home):
+    (tmp_path / "kernels.py").write_text(KERNELS)
+    # Windows refuses a file in a folder that looks writable, and tempfile then tries for ever.
+    program = """if True:
+        import os, runpy, sys, tempfile
+        refusals = []
+        def refuse(event, args):
+            if event == "open" and os.path.join(os.getcwd(), "__pycache__") in str(args[0]):
+                refusals.append(args[0])
+                raise PermissionError(13, "Access is denied")
+        sys.addaudithook(refuse)
+        tempfile.TemporaryFile = lambda **_: sys.exit("tempfile would have looped")
+        runpy.run_path(os.path.abspath("kernels.py"))
+        print(len(refusals))"""
+    env = {key: value for key, value in os.environ.items() if not key.startswith("NUMBA_")}
+    env |= {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "elsewhere")}
+    command = [sys.executable, "-B", "-c", program]
+    done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert done.stdout.splitlines() == ["42 1.0 0", "1"], done.stderr
+    assert list(tmp_path.rglob("*.nbi"))

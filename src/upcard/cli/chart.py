@@ -5,50 +5,62 @@ from pathlib import Path
 import click
 
 from upcard import solver
-from upcard.cli._options import FILE, json_option, print_json, rules_options
-from upcard.game.description import house_rules
+from upcard.cli._options import FILE, json_option, print_json, rules_options, state_game
+from upcard.game.description import game_line, house_rules
 from upcard.game.errors import UpcardError, either
 from upcard.game.rules import Rules
-from upcard.report.chart_table import chart_csv, chart_key, chart_table
-from upcard.report.printable_chart import HOW_TO_READ, TITLE, chart_html, chart_svg
+from upcard.report.chart_table import chart_csv, chart_key, chart_table, how_to_read
+from upcard.report.printable_chart import PRINTERS, TITLE, check_chart_file
 from upcard.strategy.chart import Chart
 from upcard.support.files import write_whole
 from upcard.support.text import printable
 
-_FORMATS = {".csv": lambda chart, _: chart_csv(chart), ".html": chart_html, ".svg": chart_svg}
-
 
 @click.command("chart")
-@click.option("--out", type=FILE, metavar="FILE", help="Save it as .csv, .html or .svg.")
+@click.option(
+    "--out", type=FILE, metavar="FILE", help="Save it as .csv, .html, .svg, .pdf or .png."
+)
+@click.option("--wallet", is_flag=True, help="Make --out a card that folds to fit a wallet.")
 @rules_options()
 @json_option
-def command(out: Path | None, rules: Rules, as_json: bool) -> None:
+def command(out: Path | None, wallet: bool, rules: Rules, as_json: bool) -> None:
     """Show the basic-strategy chart for a set of rules.
 
-    HTML and SVG are for printing. A CSV file can be edited, then played with 'upcard simulate
-    --chart'.
+    A CSV file can be edited, then priced with 'upcard edge --chart' or played with 'upcard
+    simulate --chart'. The other formats are for printing.
 
     \b
     Examples:
       upcard chart
       upcard chart --set decks=2 --set hit_soft_17=true
       upcard chart --rules european --out european.html
+      upcard chart --rules "8D H17 DAS" --out card.pdf --wallet
     """
-    if out and out.suffix.lower() not in _FORMATS:
-        raise UpcardError(
-            f"Cannot tell what to write to {out}. End the name with {either(_FORMATS)}."
-        )
+    suffix = check_chart_file(out) if out else None
+    if wallet and suffix not in PRINTERS:
+        raise UpcardError(f"--wallet needs --out with a name that ends in {either(PRINTERS)}.")
     chart = solver.chart(rules)
-    caption = house_rules(rules)
-    if rules.insurance:
-        caption += " Never take insurance."
+    state_game(rules, as_json)
+    caption = _caption(rules, wallet)
     if out:
-        write_whole(out, _FORMATS[out.suffix.lower()](chart, caption))
+        printer = PRINTERS.get(out.suffix.lower())
+        write_whole(out, printer(chart, caption, wallet=wallet) if printer else chart_csv(chart))
         click.echo(f"Saved the chart as {printable(str(out))}.", err=as_json)
+        if wallet:
+            click.echo("Print it at 100%, cut round the outside, and fold it.", err=as_json)
     if as_json:
         print_json(chart.as_dict())
     elif not out:
         _show(chart, caption)
+
+
+def _caption(rules: Rules, short: bool) -> str:
+    sentences = [f"{game_line(rules)}." if short else house_rules(rules)]
+    if rules.surrender.startswith("early") and rules.dealer_peeks:
+        sentences.append("Surrender before the dealer peeks.")
+    if rules.insurance:
+        sentences.append("Never take insurance.")
+    return " ".join(sentences)
 
 
 def _show(chart: Chart, caption: str) -> None:
@@ -56,7 +68,7 @@ def _show(chart: Chart, caption: str) -> None:
 
     console = Console(highlight=False, markup=False)
     console.print(TITLE, style="bold")
-    console.print(caption, HOW_TO_READ, end="\n\n", width=min(console.width, 80))
+    console.print(caption, how_to_read(chart), end="\n\n", width=min(console.width, 80))
     console.print(chart_table(chart))
     console.print()
     console.print(chart_key(chart))

@@ -1,9 +1,12 @@
 """``upcard edge``: the house edge, and what each rule does to it."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
 from upcard import solver
-from upcard.cli._options import json_option, print_json, rules_options, state_game
+from upcard.cli._options import FILE, json_option, print_json, rules_options, state_game
 from upcard.cli._shoe import shoe_left, shoe_options
 from upcard.game.rule import as_typed
 from upcard.game.rules import Rules
@@ -11,16 +14,32 @@ from upcard.solver.changes import Change, rule_changes
 from upcard.support.text import counted, percent, signed
 from upcard.terminal.talk import Talk
 
+if TYPE_CHECKING:
+    from upcard.solver.chart_costs import ChartPrice
+
 _PLACES = 3
+_CELLS_SHOWN = 20
 
 
 @click.command("edge")
 @shoe_options
 @click.option("--brief", is_flag=True, help="Leave out what changing each rule would do.")
+@click.option(
+    "--chart",
+    "chart_file",
+    type=FILE,
+    metavar="FILE",
+    help="Price this chart against the best one, in place of the changes of rule.",
+)
 @rules_options()
 @json_option
 def command(
-    counts: str | None, seen: tuple[str, ...], brief: bool, rules: Rules, as_json: bool
+    counts: str | None,
+    seen: tuple[str, ...],
+    brief: bool,
+    chart_file: Path | None,
+    rules: Rules,
+    as_json: bool,
 ) -> None:
     """Give the house edge, and what changing each rule would do.
 
@@ -31,15 +50,23 @@ def command(
       upcard edge
       upcard edge --rules european --set decks=2
       upcard edge --rules classic --seen "5 5 6 4 2"
+      upcard edge --chart mine.csv
       upcard edge --shoe 4,4,4,4,0,4,4,4,4,16 --brief --json
     """
     shoe = shoe_left(rules, counts, seen)
-    value = solver.expected_value(rules, shoe)
-    changes = () if brief else rule_changes(rules, shoe)
     state_game(rules, as_json)
+    value = solver.expected_value(rules, shoe)
+    price = None
+    if chart_file:
+        from upcard.solver.chart_costs import price_chart
+        from upcard.strategy.spreadsheets import read_chart
+
+        price = price_chart(rules, read_chart(chart_file, rules), shoe)
+    changes = [] if brief or price else list(rule_changes(rules, shoe))
     if as_json:
         # Unlike -value, this never gives -0.0.
-        print_json({"ev": value, "house_edge": 0 - value, "changes": list(changes)})
+        answer = {"ev": value, "house_edge": 0 - value, "changes": changes}
+        print_json(answer | {"chart": _price_json(price)} if price else answer)
         return
     talk = Talk()
     source = counted(sum(shoe), "card") if shoe else counted(rules.decks, "full deck")
@@ -48,9 +75,53 @@ def command(
         f"From {source}, the best play {'wins' if value > 0 else 'loses'}"
         f" {abs(value) * 100:.{_PLACES}f} chips for every 100 bet."
     )
-    if not brief:
+    if price:
         talk.write()
-        _show_changes(talk, value, list(changes))
+        _show_price(talk, price, cells_shown=0 if brief else _CELLS_SHOWN)
+    elif changes:
+        talk.write()
+        _show_changes(talk, value, changes)
+
+
+def _price_json(price: "ChartPrice") -> dict[str, object]:
+    cells = [
+        {"situation": str(cell.situation), "code": cell.code, "best": cell.best, "cost": cell.cost}
+        for cell in price.cells
+    ]
+    return {"ev": price.ev, "best_ev": price.best_ev, "cost": price.cost, "cells": cells}
+
+
+def _show_price(talk: Talk, price: "ChartPrice", cells_shown: int) -> None:
+    talk.write(f"With the best chart: {percent(-price.best_ev, _PLACES):>8}")
+    talk.write(f"With your chart:     {percent(-price.ev, _PLACES):>8}")
+    if not price.cells:
+        talk.write(talk.paint("Your chart plays exactly as the best one does.", bold=True))
+        return
+    verb = "costs" if price.cost >= 0 else "gains"
+    amount = f"{abs(price.cost) * 100:.{_PLACES}f}"
+    talk.write(talk.paint(f"Your chart {verb} {amount} chips for every 100 bet.", bold=True))
+    if not cells_shown:
+        return
+
+    wrong = [cell for cell in price.cells if cell.cost > 0]
+    if wrong:
+        shown, rest = wrong[:cells_shown], wrong[cells_shown:]
+        width = max(len(str(cell.situation)) for cell in shown)
+        talk.write()
+        talk.write(talk.paint(f"{'Wrong cell':{width}}  Yours  Best  {'Cost':>9}", bold=True))
+        for cell in shown:
+            cost = percent(cell.cost, _PLACES + 2)
+            talk.write(f"{cell.situation!s:{width}}  {cell.code:5}  {cell.best:4}  {cost:>9}")
+        if rest:
+            cost = percent(sum(cell.cost for cell in rest), _PLACES + 2)
+            talk.say(
+                f"And {counted(len(rest), 'more cell')}, for {cost} in all: --json lists every one."
+            )
+        talk.write()
+        talk.say("Each cost is the rise in the house edge if that cell alone is wrong.")
+    if harmless := [f"{c.situation} ({c.code})" for c in price.cells if c.cost < 0]:
+        talk.write()
+        talk.say(f"These differ from the best chart, but lose nothing: {', '.join(harmless)}.")
 
 
 def _show_changes(talk: Talk, value: float, changes: list[Change]) -> None:

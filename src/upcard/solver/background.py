@@ -1,19 +1,12 @@
-"""A chart solved in a child process, for a screen or a server that must not stall.
+"""A chart solved in a child process, for a screen or a server that must not stall."""
 
-Importing Numba holds the GIL for most of a second and compiling for longer, so a thread would
-not do. The child is a plain subprocess: ``multiprocessing`` would run the main script again.
-"""
-
-import pickle
-import sys
-import threading
 from concurrent.futures import Future
+from functools import partial
 
-from upcard.game.errors import UpcardError
 from upcard.game.rules import Rules
 from upcard.solver import chart
 from upcard.strategy.chart import Chart, solved_charts
-from upcard.support.processes import Child, how_it_ended, python_running
+from upcard.support.background import in_background
 
 _under_way: dict[Rules, Future[Chart]] = {}
 
@@ -28,33 +21,14 @@ def chart_in_background(rules: Rules) -> Future[Chart]:
         future.set_result(solved_charts[rules])
     else:
         _under_way[rules] = future
-        threading.Thread(target=_wait_for, args=(rules, future), daemon=True).start()
+        in_background(chart, rules).add_done_callback(partial(_keep, rules))
     return future
 
 
-def _wait_for(rules: Rules, future: Future[Chart]) -> None:
-    try:
-        solved = solved_charts.setdefault(rules, _ask_a_child(rules))
-    except Exception as error:
-        del _under_way[rules]
-        future.set_exception(error)
+def _keep(rules: Rules, answer: Future[Chart]) -> None:
+    """Store the child's chart before anybody who waits for it is woken."""
+    if error := answer.exception():
+        _under_way.pop(rules).set_exception(error)
     else:
-        del _under_way[rules]
-        future.set_result(solved)
-
-
-def _ask_a_child(rules: Rules) -> Chart:
-    with Child(python_running(__name__)) as child:
-        answer, complaint = child.communicate(pickle.dumps(rules))
-    if child.returncode:
-        last_line = complaint.decode(errors="replace").strip().rpartition("\n")[2]
-        raise UpcardError(
-            f"The solver {how_it_ended(child.returncode)}: {last_line or 'no message'}."
-            " Run 'upcard chart' to see the whole error."
-        )
-    solved: Chart = pickle.loads(answer)
-    return solved
-
-
-if __name__ == "__main__":
-    pickle.dump(chart(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+        solved = solved_charts.setdefault(rules, answer.result())
+        _under_way.pop(rules).set_result(solved)

@@ -1,4 +1,4 @@
-"""The dealer's hands against one upcard, laid out for ``kernels.stand_values``.
+"""The dealer's hands against one upcard, laid out for the kernels.
 
 Every order of the same cards is equally likely. So the chance that the dealer reaches a hand is
 the chance of one order, times the number of orders in which the dealer would have kept drawing.
@@ -40,6 +40,7 @@ class DealerTree(NamedTuple):
     copies: Floats  #: [node]: the copies of that card that its parent holds
     orders: Floats  #: [node]: the number of orders in which its cards can be drawn
     total: Ints  #: [node]: its total and softness, as a row of ``pays``
+    largest: int  #: the greatest size
 
 
 class DealerPays(NamedTuple):
@@ -72,6 +73,7 @@ class Dealer:
             copies=(self._held[range(len(nodes)), cards] - 1).astype(np.float64),
             orders=np.array(orders, np.float64)[nodes],
             total=np.array([totals.index((hand.total, hand.soft)) for hand in hands]),
+            largest=len(graph.hands[-1].cards) - 1,
         )
 
     def paying(self, returns: Floats) -> DealerPays:

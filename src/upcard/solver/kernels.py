@@ -19,7 +19,7 @@ import numpy as np
 from upcard.solver.dealer import DealerPays, DealerTree
 from upcard.solver.graphs import Flags, Floats, Ints
 from upcard.solver.lanes import LANES, at_least, load, store
-from upcard.support.compiled import compiled
+from upcard.support.compiled import compiled, compiled_helper
 
 STANDS, HITS, DOUBLES = range(3)  #: the columns of a table of plays
 
@@ -27,13 +27,18 @@ _ALL_CARDS = 10  # after the ten counts of a key or a shoe comes their sum
 _BITS_A_COUNT = 5  # as in ``graphs``: a kernel may not use another file's constants
 _COUNT_MASK = (1 << _BITS_A_COUNT) - 1
 
-_MOST_DEALER_CARDS = 13
+# The rows of lanes that a walk of the dealer's tree works in.
+_SIZES = 13  # more than the cards that a dealer can add to an upcard and still draw
+_LEFT = 0  # by card: the copies that are unseen
+_PER_CARD = _LEFT + _ALL_CARDS + 1  # by size: 1 / the cards left once the dealer has drawn so many
+_CHANCE = _PER_CARD + _SIZES  # by size: of the path to the current node, then of any one card
+_LAST_CARD = _CHANCE + _SIZES  # by the dealer's total: ``pays``, summed over the unseen cards
 
 # Plays that are level but for rounding are taken in the columns' order, on every machine alike.
 _TIE_BREAK = 1e-13
 
 
-@compiled
+@compiled_helper
 def _copies(key: int, card: int) -> int:
     return (key >> (_BITS_A_COUNT * card)) & _COUNT_MASK
 
@@ -68,8 +73,8 @@ def reachable(keys: Ints, after: Ints, shoe: Ints, allowed: Flags, start: int) -
     return playing[:found], ending[:ends]
 
 
-@compiled
-def stand_returns(
+@compiled_helper
+def _stand_returns(
     tree: DealerTree,
     dealer: DealerPays,
     keys: Ints,
@@ -80,74 +85,73 @@ def stand_returns(
 ) -> Floats:
     """[row, node]: what standing returns on each of ``hands``, for each key in ``also_gone``.
 
-    Hands of one group are gathered into blocks, and the dealer's tree is walked once for a whole
-    block. So the innermost loops run over hands, and compile to vector instructions.
+    Hands of one group are gathered into blocks, one hand to a lane, and the dealer's tree is
+    walked once for a whole block.
     """
-    returns = np.empty(len(also_gone) * len(keys))
-    most = len(also_gone) * len(hands) + LANES
-    gone, places = np.zeros(most, np.int64), np.empty(most, np.int64)
+    returns = np.empty((len(also_gone), len(keys)))
+    members = np.empty(len(hands), np.int64)
+    gone = np.empty(len(also_gone) * len(hands) + LANES, np.int64)
+    found = np.empty(len(gone))
+    work = _rows_of_lanes(_LAST_CARD + dealer.pays.shape[1])
     for group in range(len(dealer.on_bust)):
-        found = 0
+        count = 0
         for hand in hands:
-            if groups[hand] == group:
-                for row in range(len(also_gone)):
-                    gone[found], places[found] = keys[hand] + also_gone[row], row * len(keys) + hand
-                    found += 1
-        if found:
-            _stand_blocks(tree, dealer, group, shoe, gone, places[:found], returns)
-    return returns.reshape(len(also_gone), len(keys))
+            members[count] = hand
+            count += groups[hand] == group  # no branch, which the processor would often mistake
+        for row in range(len(also_gone)):
+            for member in range(count):
+                gone[row * count + member] = keys[members[member]] + also_gone[row]
+        _walk_tree(tree, dealer, group, shoe, gone, len(also_gone) * count, work, found)
+        for row in range(len(also_gone)):
+            for member in range(count):
+                returns[row, members[member]] = found[row * count + member]
+    return returns
 
 
-@compiled
-def _stand_blocks(
+@compiled_helper
+def _walk_tree(
     tree: DealerTree,
     dealer: DealerPays,
     group: int,
     shoe: Ints,
     gone: Ints,
-    places: Ints,
-    returns: Floats,
+    count: int,
+    work: Floats,
+    found: Floats,
 ) -> None:
-    """Put in ``returns[places[i]]`` what standing returns once the cards ``gone[i]`` have gone."""
-    left = _rows_of_lanes(_ALL_CARDS + 1)  # [card]
-    last_card = _rows_of_lanes(dealer.pays.shape[1])  # [total]: ``pays``, summed over ``left``
-    per_card = _rows_of_lanes(_MOST_DEALER_CARDS)  # [size]: 1 / the cards left after so many
-    chances = _rows_of_lanes(_MOST_DEALER_CARDS)  # [size]: of the path to a node, and a next card
-    largest = 0
-    for size in tree.size:
-        largest = max(largest, size)
+    """Set ``found[i]`` to what standing returns with the cards ``gone[i]`` out of the shoe.
 
-    for first in range(0, len(places), LANES):
+    That is for i below ``count``. Both arrays have room to finish the last block.
+    """
+    for first in range(0, count, LANES):
         block = gone[first : first + LANES]
         for card in range(_ALL_CARDS + 1):
             copies = shoe[card]
             for lane in range(len(block)):
-                left[card, lane] = np.int32(copies - _copies(block[lane], card))
-        for size in range(largest + 1):
+                work[_LEFT + card, lane] = np.int32(copies - _copies(block[lane], card))
+        for size in range(tree.largest + 1):
             # A node that the shoe cannot supply has no chance, but must not divide by zero.
-            store(per_card, size, 1.0 / at_least(load(left, _ALL_CARDS) - float(size), 1.0))
-        for total in range(len(last_card)):
-            pays = load(left, 0) * dealer.pays[group, total, 0]
-            for card in range(1, 10):
-                pays = pays + load(left, card) * dealer.pays[group, total, card]
-            store(last_card, total, pays)
+            cards = at_least(load(work, _LEFT + _ALL_CARDS) - float(size), 1.0)
+            store(work, _PER_CARD + size, 1.0 / cards)
+        for total in range(dealer.pays.shape[1]):
+            pays = load(work, _LEFT) * dealer.pays[group, total, 0]
+            for card in range(1, dealer.pays.shape[2]):
+                pays = pays + load(work, _LEFT + card) * dealer.pays[group, total, card]
+            store(work, _LAST_CARD + total, pays)
 
-        store(chances, 0, load(per_card, 0))
-        returned = load(chances, 0) * load(last_card, 0) + dealer.on_bust[group]
+        store(work, _CHANCE, load(work, _PER_CARD))
+        returned = load(work, _CHANCE) * load(work, _LAST_CARD) + dealer.on_bust[group]
         for node in range(1, len(tree.size)):
             size = tree.size[node]
-            drawable = load(left, tree.card[node]) - tree.copies[node]
-            chance = load(chances, size - 1) * (drawable * load(per_card, size))
-            store(chances, size, chance)
-            pays = tree.orders[node] * load(last_card, tree.total[node])
+            drawable = load(work, _LEFT + tree.card[node]) - tree.copies[node]
+            chance = load(work, _CHANCE + size - 1) * (drawable * load(work, _PER_CARD + size))
+            store(work, _CHANCE + size, chance)
+            pays = tree.orders[node] * load(work, _LAST_CARD + tree.total[node])
             returned = returned + chance * (pays - dealer.held_pays[group, node])
-
-        store(chances, 0, returned)
-        for lane in range(min(LANES, len(places) - first)):
-            returns[places[first + lane]] = chances[0, lane]
+        store(found, first // LANES, returned)
 
 
-@compiled
+@compiled_helper
 def _rows_of_lanes(rows: int) -> Floats:
     """An empty array that starts on a cache line, so that no vector straddles two."""
     spare = np.empty(rows * LANES + 8)
@@ -155,7 +159,7 @@ def _rows_of_lanes(rows: int) -> Floats:
     return spare[first : first + rows * LANES].reshape(rows, LANES)
 
 
-@compiled
+@compiled_helper
 def _escapes(shoe: Ints, gone: int, set_aside: int) -> float:
     """The chance that the hole card is not the one that is set aside."""
     if set_aside < 0:
@@ -164,7 +168,7 @@ def _escapes(shoe: Ints, gone: int, set_aside: int) -> float:
     return float(1.0 - (shoe[set_aside] - _copies(gone, set_aside)) / max(cards, 1))
 
 
-@compiled
+@compiled_helper
 def _play_returns(
     keys: Ints,
     after: Ints,
@@ -220,8 +224,8 @@ def solve_hands(
 ) -> tuple[Ints, Floats]:
     """The hands that ``start`` can be played on to, and the returns of their plays by node."""
     playing, ending = reachable(keys, after, shoe, allowed, start)
-    no_cards = keys[:1]
-    stands = stand_returns(tree, dealer, keys, groups, shoe, ending, no_cards)[0]
+    no_cards = keys[:1]  # node 0 holds none
+    stands = _stand_returns(tree, dealer, keys, groups, shoe, ending, no_cards)[0]
     plays = _play_returns(keys, after, allowed, set_aside, shoe, playing, no_cards[0], stands)
     return playing, plays
 
@@ -267,7 +271,7 @@ def split_evs(
             others[term] = (1 + term) * keys[single]
 
         playing, ending = reachable(keys, after, shoe, policy, single)
-        stands = stand_returns(tree, dealer, keys, groups, shoe, ending, others)
+        stands = _stand_returns(tree, dealer, keys, groups, shoe, ending, others)
         chance = 1.0  # that the next ``term`` cards are all pair cards
         for term in range(len(others)):
             gone = others[term]

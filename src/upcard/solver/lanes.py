@@ -4,7 +4,7 @@ Numba can vectorise a plain loop over a row, but it first checks that the rows d
 for a short row those checks cost more than the arithmetic. A value of this type is an LLVM vector,
 which becomes the widest instructions that the machine has, with no loop and no checks.
 
-Numba's cache does not notice a change to this file. After one, touch ``kernels.py``.
+Numba's cache does not notice a change to this file. After one, change ``kernels.py`` too.
 """
 
 import operator
@@ -37,7 +37,7 @@ _OPERANDS = [(_lanes, _lanes), (_lanes, types.float64), (types.float64, _lanes)]
 
 @intrinsic  # type: ignore[untyped-decorator]
 def load(_: Any, rows: Any, row: Any) -> Any:
-    """``load(rows, row)``: a row of a contiguous array of floats that is LANES wide."""
+    """``load(rows, row)``: the row'th run of LANES floats in a contiguous array."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, rows, *args), align=8)

@@ -20,6 +20,7 @@ from upcard.solver import kernels
 from upcard.solver.graphs import (
     CARDS,
     DEALS,
+    ENDED,
     Flags,
     Floats,
     Ints,
@@ -28,6 +29,7 @@ from upcard.solver.graphs import (
     node_of,
     player_graph,
 )
+from upcard.solver.questions import take_out
 from upcard.solver.running_out import can_run_out
 from upcard.solver.splits import most_hands_from, split_terms
 from upcard.solver.tables import (
@@ -44,6 +46,11 @@ from upcard.solver.tables import (
 _NEARLY_ZERO = 1e-300  # too small to change a chance, but it saves a division by zero
 _TENS = 9  # their place in a shoe
 _SPLITS, _SURRENDERS = OPENING_MOVES.index(SPLIT), OPENING_MOVES.index(SURRENDER)
+
+# The key, the draws and the plays of a graph with one hand, whose cards have already gone.
+_NO_CARDS = np.zeros(1, np.int64)
+_NO_DRAWS = np.full((1, len(CARDS)), ENDED, np.int64)
+_STANDS_ONLY = np.array([[play is STAND for play in PLAYS]])
 
 _Numbers = TypeVar("_Numbers", float, Floats)
 
@@ -106,8 +113,11 @@ class Solution:
         passing = self.passing(hand)
         return passing * ev + (1 - passing) * self._against_blackjack(hand)
 
-    def openings(self) -> Openings:
-        """``values`` and the rest for all the deals at once, which is far quicker."""
+    def openings(self, splitting: Flags | bool = True) -> Openings:
+        """``values`` and the rest for all the deals at once, which is far quicker.
+
+        A split is valued only for the deals that are marked in ``splitting``.
+        """
         table, chance = self.table, deal_chances(self._shoe[:-1])
         escapes = 1 - self._hole_chances(table.set_aside)
         passing = 1 - self._hole_chances(table.peeked)
@@ -116,7 +126,7 @@ class Solution:
         ev = np.zeros((len(DEALS), len(OPENING_MOVES)))
         _, plays = self._solve(DEALT)
         ev[possible, : len(PLAYS)] = plays[deal_nodes()[possible]] - escapes[possible, None]
-        pairs = np.flatnonzero(possible & table.opening_moves[:, _SPLITS]).tolist()
+        pairs = np.flatnonzero(possible & splitting & table.opening_moves[:, _SPLITS]).tolist()
         ev[pairs, _SPLITS] = self._split_evs([DEALS[pair].cards[0] for pair in pairs], 1)
         ev = self._as_faced(ev, escapes[:, None], table.against_blackjack[:, None])
         ev[:, _SURRENDERS] = table.surrender_pays
@@ -135,13 +145,18 @@ class Solution:
 
     def dealer_chances(self, hand: Hand) -> dict[str, float]:
         """How the dealer ends against a hand that stands, once any peek is passed."""
-        # One copy of the hand for each ending, which is paid 1 on that ending and 0 on the rest.
+        # Stand once for each ending, in a group that is paid 1 on it and 0 on the others.
         names, pays = self.table.endings
-        copies = np.arange(len(names))
-        keys = player_graph().keys[[node_of(hand.cards)] * len(names)]
-        tree, no_cards = self.table.dealer.tree, np.zeros(1, np.int64)
-        (found,) = kernels.stand_returns(tree, pays, keys, copies, self._shoe, copies, no_cards)
-        shares = (found / self.passing(hand)).round(15).clip(0, 1)
+        left = take_out(self._counts, hand.cards)
+        shoe = np.array([*left, sum(left)], np.int64)
+        found = []
+        for group in range(len(names)):
+            lone_hand = _NO_CARDS, _NO_DRAWS, np.array([group]), _STANDS_ONLY
+            _, plays = kernels.solve_hands(
+                self.table.dealer.tree, pays, *lone_hand, NO_CARD, shoe, 0
+            )
+            found.append(plays[0, kernels.STANDS])
+        shares = (np.array(found) / self.passing(hand)).round(15).clip(0, 1)
         return dict(zip(names, shares.tolist(), strict=True))
 
     def _as_faced(self, ev: _Numbers, escapes: _Numbers, against_blackjack: _Numbers) -> _Numbers:

@@ -7,12 +7,14 @@ kernels in that file, and takes what comes from elsewhere as arguments.
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from pickle import UnpicklingError
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
+from uuid import uuid4
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
 
 from upcard.game.errors import UpcardError
 from upcard.support.files import data_folder
@@ -22,13 +24,23 @@ NOTICE = "Compiling for this machine. This takes a few seconds, on the first run
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 
+_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+
+
 def compiled(function: Kernel) -> Kernel:
     """Compile a function when it is first called. It runs without the GIL and checks nothing."""
-    kernel = numba.njit(function, nogil=True, error_model="numpy", fastmath={"contract"})
+    kernel = numba.njit(function, **_OPTIONS)
     if not numba.config.DISABLE_JIT:
         _keep_on_disk(kernel)
         _notice.kernels.add(kernel)
     return cast(Kernel, kernel)
+
+
+def compiled_helper(function: Kernel) -> Kernel:
+    """The same, but quicker to compile, for a function that only kernels call and Python never."""
+    return cast(
+        Kernel, numba.njit(function, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
+    )
 
 
 def _keep_on_disk(kernel: Any) -> None:
@@ -42,8 +54,32 @@ def _keep_on_disk(kernel: Any) -> None:
         numba.config.CACHE_DIR = usual
 
 
+def _ensure_writable(locator: Any) -> None:
+    """Make a cache folder, and raise ``OSError`` at once if no file can be written in it.
+
+    Numba's own test uses ``tempfile``. On Windows, that answers a refusal by trying another name,
+    two thousand million times (Numba's issue 8755).
+    """
+    folder = Path(locator.get_cache_path())
+    folder.mkdir(parents=True, exist_ok=True)
+    probe = folder / f"{uuid4().hex}.probe"
+    probe.touch(exist_ok=False)
+    probe.unlink()
+
+
+class _CacheFolders(CompileResultCacheImpl):  # type: ignore[misc]
+    """The places that Numba tries, in its order, but with our test of whether each will do."""
+
+    _locator_classes: ClassVar = [
+        type(locator.__name__, (locator,), {"ensure_cache_path": _ensure_writable})
+        for locator in CompileResultCacheImpl._locator_classes
+    ]
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
     """Numba's own, except that a full disk or a damaged file costs only a compilation."""
+
+    _impl_class = _CacheFolders
 
     def load_overload(self, *args: Any) -> Any:
         try:

@@ -1,0 +1,201 @@
+"""A chart laid out as boxes and words, for a whole page or for a wallet."""
+
+import textwrap
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from upcard.report.chart_table import (
+    COLOURS,
+    Notes,
+    Row,
+    Section,
+    how_to_read,
+    legend,
+    sections,
+    two_columns,
+)
+from upcard.strategy.chart import HEADINGS, Chart
+
+INK, FAINT = "#1a1a1a", "#555555"
+
+_MM_A_PIXEL = 25.4 / 96
+_CARD_WIDTH_MM, _CARD_HEIGHT_MM = 53.98, 85.6  # a bank card, upright
+_CELL = 30  # the width of a cell. All measures are in a drawing's own units
+_CELLS = _CELL * len(HEADINGS)
+_LETTER = 0.56  # the width of an average letter, as a share of its font's size
+
+
+class Box(NamedTuple):
+    x: float
+    y: float  #: of its top, measured downwards
+    width: float
+    height: float
+    fill: str | None  #: None for an outline
+
+
+class Words(NamedTuple):
+    x: float
+    y: float  #: of the baseline
+    text: str
+    size: float
+    anchor: Literal["start", "middle", "end"] = "start"
+    bold: bool = False
+    colour: str = INK
+
+
+@dataclass
+class Drawing:
+    title: str
+    width: float
+    height: float
+    mm_a_unit: float
+    boxes: list[Box] = field(default_factory=list)
+    words: list[Words] = field(default_factory=list)
+
+
+@dataclass
+class _Pen:
+    """Draws a chart's parts down a column. Each method moves ``y`` below what it has drawn."""
+
+    drawing: Drawing
+    chart: Chart
+    notes: Notes
+    x: float
+    y: float
+    label_width: float
+    row_height: float
+    font: float
+
+    def paragraph(self, text: str, size: float, width: float, bold: bool = False) -> None:
+        for line in textwrap.wrap(text, int(width / (size * _LETTER))):
+            self.y += size * 1.3
+            colour = INK if bold else FAINT
+            self.drawing.words.append(Words(self.x, self.y, line, size, bold=bold, colour=colour))
+
+    def table(self, section: Section) -> None:
+        self._label(section.title)
+        for column, heading in enumerate(HEADINGS):
+            x = self.x + self.label_width + (column + 0.5) * _CELL
+            self.drawing.words.append(
+                Words(x, self._baseline(), heading, self.font, "middle", True)
+            )
+        self.y += self.row_height
+        for label, cells in section.rows:
+            self._label(label)
+            for column, cell in enumerate(cells):
+                x = self.x + self.label_width + column * _CELL
+                self._cell(x, self.chart.code(cell), self.notes.get(cell, ""))
+            self.y += self.row_height
+        self.y += self.row_height / 2
+
+    def key(self, meanings: dict[str, str], x: float, columns: int, size: float) -> None:
+        entries = list(meanings.items())
+        step = (self.x + self.label_width + _CELLS - x) / columns
+        for first in range(0, len(entries), columns):
+            for column, (code, meaning) in enumerate(entries[first : first + columns]):
+                left = x + column * step
+                self._cell(left, code, "")
+                self.drawing.words.append(Words(left + _CELL + 5, self._baseline(), meaning, size))
+            self.y += self.row_height
+
+    def _label(self, text: str) -> None:
+        size = min(self.font, (self.label_width - 4) / (len(text) * _LETTER * 1.1))
+        x = self.x + self.label_width - 4
+        self.drawing.words.append(Words(x, self._baseline(), text, size, "end", bold=True))
+
+    def _cell(self, x: float, code: str, note: str) -> None:
+        self.drawing.boxes.append(Box(x, self.y, _CELL - 1, self.row_height - 1, COLOURS[code[0]]))
+        middle = x + (_CELL - 1) / 2
+        if not note:
+            self.drawing.words.append(Words(middle, self._baseline(), code, self.font, "middle"))
+            return
+        half = (self.row_height - 1) / 2
+        size = min(self.font, half * 1.05)
+        note_size = min(size, (_CELL - 2) / (len(note) * _LETTER * 1.25))
+        self.drawing.words += [
+            Words(middle, self.y + half * 0.92, code, size, "middle"),
+            Words(middle, self.y + half * 1.82, note, note_size, "middle", bold=True),
+        ]
+
+    def _baseline(self) -> float:
+        return self.y + self.row_height / 2 + self.font * 0.33
+
+
+def draw_page(chart: Chart, caption: str, notes: Notes, title: str) -> Drawing:
+    """Two columns of tables under a heading, and the key below the shorter."""
+    margin, label_width = 24, 62 if chart.by_cards else 52
+    column_width = label_width + _CELLS
+    drawing = Drawing(title, 2 * column_width + 3 * margin, 0, _MM_A_PIXEL)
+
+    def pen(x: float, y: float) -> _Pen:
+        return _Pen(drawing, chart, notes, x, y, label_width, 30 if notes else 24, font=14)
+
+    heading, text_width = pen(margin, margin - 10), drawing.width - 2 * margin
+    heading.paragraph(title, 24, text_width, bold=True)
+    heading.y += 6
+    heading.paragraph(caption, 13, text_width)
+    heading.paragraph(how_to_read(chart), 13, text_width)
+
+    pens = [pen(x, heading.y + 18) for x in (margin, 2 * margin + column_width)]
+    for column, side in zip(pens, two_columns(chart), strict=True):
+        for section in side:
+            column.table(section)
+    shorter = min(pens, key=lambda column: column.y)
+    shorter.key(legend(chart), shorter.x + label_width, columns=1, size=14)
+    drawing.height = max(column.y for column in pens) + margin
+    return drawing
+
+
+def draw_wallet_card(chart: Chart, caption: str, notes: Notes, title: str) -> Drawing:
+    """Panels the size of a bank card, side by side, to be cut out as one and folded.
+
+    The first has the caption, hard totals and the key, and the second soft totals and pairs.
+    """
+    margin, label_width, row_height = 10, 62 if chart.by_cards else 54, 26
+    width = label_width + _CELLS + 2 * margin
+    mm_a_unit = _CARD_WIDTH_MM / width
+    drawing = Drawing(title, 0, _CARD_HEIGHT_MM / mm_a_unit, mm_a_unit)
+
+    def new_panel() -> _Pen:
+        left = drawing.width
+        drawing.width += width
+        drawing.boxes.append(Box(left, 0, width, drawing.height, None))
+        return _Pen(drawing, chart, notes, left + margin, margin, label_width, row_height, font=17)
+
+    hard, *others = (_merge_rows(section, chart, notes) for section in sections(chart))
+    meanings = {code: text.replace(", or else", ", else") for code, text in legend(chart).items()}
+    pen = new_panel()
+    pen.y -= 6
+    pen.paragraph(caption, 13, width - 2 * margin)
+    pen.y += 6
+    # A long caption, or a table in which no rows merge, is made to fit by lowering the rows.
+    rows = len(hard.rows) + 1.5 + (len(meanings) + 1) // 2
+    pen.row_height = min(row_height, (drawing.height - margin - pen.y) / rows)
+    pen.table(hard)
+    pen.key(meanings, pen.x, columns=2, size=12.5)
+
+    pen = new_panel()
+    for section in others:
+        if (
+            pen.y + (len(section.rows) + 1) * row_height > drawing.height - margin
+            and pen.y > margin
+        ):
+            pen = new_panel()
+        pen.table(section)
+    return drawing
+
+
+def _merge_rows(section: Section, chart: Chart, notes: Notes) -> Section:
+    """Show a run of totals that are played alike as one row, such as 13-16."""
+    if section.title == "Pair" or section.by_cards:
+        return section
+
+    def contents(row: Row) -> list[tuple[str, str | None]]:
+        return [(chart.code(cell), notes.get(cell)) for cell in row.cells]
+
+    rows = []
+    for _, run in groupby(section.rows, contents):
+        first, *rest = run
+        rows.append(Row(f"{first.label}-{rest[-1].label}", first.cells) if rest else first)
+    return Section(section.title, rows)

@@ -113,7 +113,7 @@ def test_the_chart_reads_without_colour_and_fits_the_terminal():
     for width in (80, 40):
         text = output("chart", env={"COLUMNS": str(width)})
         assert "\x1b" not in text and text.isascii()
-        assert max(map(len, text.splitlines())) <= width
+        assert max(map(len, text.splitlines()[1:])) <= width  # the game's line is left whole
         assert re.search(r"16 +S +S +S +S +S +H +H +Rh +Rh +Rh", text)
         assert re.search(r"9,9 +P +P +P +P +P +S +P +P +S +S", text)
         assert "surrender, or else hit" in text

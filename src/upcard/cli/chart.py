@@ -5,14 +5,13 @@ from pathlib import Path
 import click
 
 from upcard import solver
+from upcard.cli._chart_files import check_chart_file, save_chart
 from upcard.cli._options import FILE, json_option, print_json, rules_options, state_game
 from upcard.game.description import game_line, house_rules
-from upcard.game.errors import UpcardError, either
 from upcard.game.rules import Rules
-from upcard.report.chart_table import chart_csv, chart_key, chart_table, how_to_read
-from upcard.report.printable_chart import PRINTERS, TITLE, check_chart_file
+from upcard.report.chart_table import chart_key, chart_table, how_to_read
+from upcard.report.printable_chart import TITLE
 from upcard.strategy.chart import Chart
-from upcard.support.files import write_whole
 from upcard.support.text import printable
 
 
@@ -36,15 +35,12 @@ def command(out: Path | None, wallet: bool, rules: Rules, as_json: bool) -> None
       upcard chart --rules european --out european.html
       upcard chart --rules "8D H17 DAS" --out card.pdf --wallet
     """
-    suffix = check_chart_file(out) if out else None
-    if wallet and suffix not in PRINTERS:
-        raise UpcardError(f"--wallet needs --out with a name that ends in {either(PRINTERS)}.")
+    check_chart_file(out, wallet)
     chart = solver.chart(rules)
     state_game(rules, as_json)
     caption = _caption(rules, wallet)
     if out:
-        printer = PRINTERS.get(out.suffix.lower())
-        write_whole(out, printer(chart, caption, wallet=wallet) if printer else chart_csv(chart))
+        save_chart(out, chart, caption, wallet=wallet)
         click.echo(f"Saved the chart as {printable(str(out))}.", err=as_json)
         if wallet:
             click.echo("Print it at 100%, cut round the outside, and fold it.", err=as_json)

@@ -23,7 +23,10 @@ _MM_A_PIXEL = 25.4 / 96
 _CARD_WIDTH_MM, _CARD_HEIGHT_MM = 53.98, 85.6  # a bank card, upright
 _CELL = 30  # the width of a cell. All measures are in a drawing's own units
 _CELLS = _CELL * len(HEADINGS)
-_LETTER = 0.56  # the width of an average letter, as a share of its font's size
+# The width of an average character, as a share of its font's size.
+_LETTER, _BOLD_LETTER, _NOTE_LETTER = 0.56, 0.62, 0.68
+
+Anchor = Literal["start", "middle", "end"]
 
 
 class Box(NamedTuple):
@@ -39,7 +42,7 @@ class Words(NamedTuple):
     y: float  #: of the baseline
     text: str
     size: float
-    anchor: Literal["start", "middle", "end"] = "start"
+    anchor: Anchor = "start"
     bold: bool = False
     colour: str = INK
 
@@ -66,6 +69,7 @@ class _Pen:
     label_width: float
     row_height: float
     font: float
+    line_height: float = 0  #: a row grows to give each line of a cell this much room
 
     def paragraph(self, text: str, size: float, width: float, bold: bool = False) -> None:
         for line in textwrap.wrap(text, int(width / (size * _LETTER))):
@@ -74,19 +78,18 @@ class _Pen:
             self.drawing.words.append(Words(self.x, self.y, line, size, bold=bold, colour=colour))
 
     def table(self, section: Section) -> None:
-        self._label(section.title)
+        self._label(section.title, self.row_height)
         for column, heading in enumerate(HEADINGS):
             x = self.x + self.label_width + (column + 0.5) * _CELL
-            self.drawing.words.append(
-                Words(x, self._baseline(), heading, self.font, "middle", True)
-            )
+            self._write(x, self.row_height / 2, heading, self.font, "middle", bold=True)
         self.y += self.row_height
         for label, cells in section.rows:
-            self._label(label)
-            for column, cell in enumerate(cells):
-                x = self.x + self.label_width + column * _CELL
-                self._cell(x, self.chart.code(cell), self.notes.get(cell, ""))
-            self.y += self.row_height
+            texts = [[self.chart.code(cell), *self.notes.get(cell, "").split()] for cell in cells]
+            height = max(self.row_height, self.line_height * max(map(len, texts)))
+            self._label(label, height)
+            for column, lines in enumerate(texts):
+                self._cell(self.x + self.label_width + column * _CELL, height, lines)
+            self.y += height
         self.y += self.row_height / 2
 
     def key(self, meanings: dict[str, str], x: float, columns: int, size: float) -> None:
@@ -95,31 +98,29 @@ class _Pen:
         for first in range(0, len(entries), columns):
             for column, (code, meaning) in enumerate(entries[first : first + columns]):
                 left = x + column * step
-                self._cell(left, code, "")
-                self.drawing.words.append(Words(left + _CELL + 5, self._baseline(), meaning, size))
+                self._cell(left, self.row_height, [code])
+                self._write(left + _CELL + 5, self.row_height / 2, meaning, size, "start")
             self.y += self.row_height
 
-    def _label(self, text: str) -> None:
-        size = min(self.font, (self.label_width - 4) / (len(text) * _LETTER * 1.1))
-        x = self.x + self.label_width - 4
-        self.drawing.words.append(Words(x, self._baseline(), text, size, "end", bold=True))
+    def _label(self, text: str, height: float) -> None:
+        size = min(self.font, (self.label_width - 4) / (len(text) * _BOLD_LETTER))
+        self._write(self.x + self.label_width - 4, height / 2, text, size, "end", bold=True)
 
-    def _cell(self, x: float, code: str, note: str) -> None:
-        self.drawing.boxes.append(Box(x, self.y, _CELL - 1, self.row_height - 1, COLOURS[code[0]]))
-        middle = x + (_CELL - 1) / 2
-        if not note:
-            self.drawing.words.append(Words(middle, self._baseline(), code, self.font, "middle"))
-            return
-        half = (self.row_height - 1) / 2
-        size = min(self.font, half * 1.05)
-        note_size = min(size, (_CELL - 2) / (len(note) * _LETTER * 1.25))
-        self.drawing.words += [
-            Words(middle, self.y + half * 0.92, code, size, "middle"),
-            Words(middle, self.y + half * 1.82, note, note_size, "middle", bold=True),
-        ]
+    def _cell(self, x: float, height: float, lines: list[str]) -> None:
+        """The first line is the code. Each word of a note gets a line below it."""
+        self.drawing.boxes.append(Box(x, self.y, _CELL - 1, height - 1, COLOURS[lines[0][0]]))
+        step = (height - 2) / len(lines)
+        for place, text in enumerate(lines):
+            size = min(self.font, step)
+            if place:
+                size = min(0.85 * size, (_CELL - 2) / (len(text) * _NOTE_LETTER))
+            self._write(x + (_CELL - 1) / 2, 1 + (place + 0.5) * step, text, size, "middle")
 
-    def _baseline(self) -> float:
-        return self.y + self.row_height / 2 + self.font * 0.33
+    def _write(
+        self, x: float, down: float, text: str, size: float, anchor: Anchor, bold: bool = False
+    ) -> None:
+        """Write a line whose middle is so far ``down`` from the pen."""
+        self.drawing.words.append(Words(x, self.y + down + size / 3, text, size, anchor, bold))
 
 
 def draw_page(chart: Chart, caption: str, notes: Notes, title: str) -> Drawing:
@@ -129,7 +130,9 @@ def draw_page(chart: Chart, caption: str, notes: Notes, title: str) -> Drawing:
     drawing = Drawing(title, 2 * column_width + 3 * margin, 0, _MM_A_PIXEL)
 
     def pen(x: float, y: float) -> _Pen:
-        return _Pen(drawing, chart, notes, x, y, label_width, 30 if notes else 24, font=14)
+        return _Pen(
+            drawing, chart, notes, x, y, label_width, row_height=24, font=14, line_height=14
+        )
 
     heading, text_width = pen(margin, margin - 10), drawing.width - 2 * margin
     heading.paragraph(title, 24, text_width, bold=True)

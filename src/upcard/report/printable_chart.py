@@ -1,15 +1,11 @@
 """A chart to print, as a web page, a picture or a PDF. None of them needs any other file."""
 
 import io
-from collections.abc import Callable
 from html import escape
-from pathlib import Path
 
-from upcard.game.errors import UpcardError, either
 from upcard.report.chart_drawing import FAINT, INK, Drawing, draw_page, draw_wallet_card
 from upcard.report.chart_table import COLOURS, Notes, Section, how_to_read, legend, two_columns
 from upcard.strategy.chart import HEADINGS, Chart
-from upcard.support.extras import require
 
 TITLE = "Basic strategy"
 
@@ -147,27 +143,6 @@ def chart_png(
 ) -> bytes:
     drawing = _draw(chart, caption, notes, title, wallet)
     return _render(drawing, "png", -1, -1, drawing.width + 2, drawing.height + 2)
-
-
-#: By a file's suffix. Each takes a chart and a caption, then ``notes``, ``title`` and ``wallet``.
-PRINTERS: dict[str, Callable[..., str | bytes]] = {
-    ".html": chart_html,
-    ".svg": chart_svg,
-    ".pdf": chart_pdf,
-    ".png": chart_png,
-}
-
-
-def check_chart_file(path: Path) -> str:
-    """Refuse a file that a chart cannot be saved as. Return its suffix."""
-    suffix = path.suffix.lower()
-    if suffix != ".csv" and suffix not in PRINTERS:
-        raise UpcardError(
-            f"Cannot tell what to write to {path}. End the name with {either(['.csv', *PRINTERS])}."
-        )
-    if suffix in (".pdf", ".png"):
-        require("matplotlib", "plot", f"A chart as {suffix} (unlike .html or .svg)")
-    return suffix
 
 
 def _draw(chart: Chart, caption: str, notes: Notes | None, title: str, wallet: bool) -> Drawing:

@@ -2,26 +2,80 @@
 
 import json
 import socket
+import sys
+from contextlib import ExitStack
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import aiohttp
 import pytest
 
-from tests.arena.serving import Client, arena, until
+from tests.arena.serving import PATIENCE, Client, Server, arena, until
 from upcard import Rules
+from upcard.arena.net.listener import sockets_allowed
 
 ALONE = Rules.preset("arena", seats=1)
 
 
+def fetch(server, path):
+    return build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{server.web_port}{path}")
+
+
 def test_only_the_page_s_own_files_are_served():
-    fetch = build_opener(ProxyHandler({})).open
     with arena() as server:
-        with fetch(f"http://127.0.0.1:{server.web_port}/") as page:
+        with fetch(server, "/") as page:
             assert page.headers["Content-Type"].startswith("text/html")
             assert "default-src 'self'" in page.headers["Content-Security-Policy"]
-        with pytest.raises(HTTPError, match="404"):
-            fetch(f"http://127.0.0.1:{server.web_port}/static/%2e%2e/site.py")
+        for path in "/static/%2e%2e/site.py", "/starter/bot.rb", "/results", "/feedback/Ada":
+            with pytest.raises(HTTPError, match="404"):
+                fetch(server, path)
+
+
+@pytest.mark.parametrize("ending", [".py", ".js", ".java"])
+def test_a_starter_is_set_to_this_server_and_takes_only_a_legal_name(ending):
+    with arena() as server, fetch(server, f"/starter/ada%22%29%3Bx{ending}") as starter:
+        text = starter.read().decode()
+    assert str(server.port) in text
+    assert '"ada_x"' in text
+    assert '");x' not in text
+
+
+def test_a_named_proxy_s_page_may_take_a_seat_and_is_the_address_to_share(browse):
+    url = "https://cards.example.org/"
+    with arena(pace=1, public_url=url) as server:
+        for host in "cards.example.org", None:  # some proxies pass the Host on, and some do not
+            person = browse(server, "/seat", Origin="https://cards.example.org", Host=host)
+            assert person.expect("arena")["url"] == url
+            person.send("hello", data={})
+            person.expect("seated")
+        for origin in "http://cards.example.org", "https://cards.example.org.example":
+            with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+                browse(server, "/seat", Origin=origin, Host="cards.example.org")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")
+def test_a_contest_and_its_page_outlast_more_idle_connections_than_open_files(browse):
+    import resource
+
+    def allow_1024_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))
+
+    sockets_allowed()  # raises this process's own limit
+    options = "--rounds", 20, "--start-with", 2, "--timeout", PATIENCE
+    with Server("contest", *options, preexec_fn=allow_1024_files) as server, ExitStack() as stack:
+        projector, first = browse(server, "/live"), Client(server, "First")
+        port = "127.0.0.1", server.web_port
+        idle = [stack.enter_context(socket.create_connection(port, PATIENCE)) for _ in range(1100)]
+        with fetch(server, "/") as page:
+            assert b"upcard" in page.read()
+        assert idle[0].recv(1) == b""
+        idle[-1].sendall(b"GET / HTTP/1.0\r\n\r\n")
+        assert b" 200 " in idle[-1].recv(100)
+
+        first.play_on()
+        Client(server, "Second").play()
+        over = projector.expect("contest", lambda state: state["phase"] == "over")
+    assert [row["status"] for row in over["leaders"]] == ["finished", "finished"]
 
 
 @pytest.mark.parametrize(

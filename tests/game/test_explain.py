@@ -48,7 +48,7 @@ def explained(round, seat=0):
             "8S 9H 8D 9C AS 6D KS",
             "psh",
             {},
-            "You broke even over 2 hands: 19 won and 24 bust, as the dealer has 18.",
+            "even over 2 hands: you won with 19 and bust with 24, as the dealer has 18.",
         ),
         ("2S TH 3D TC 2D 4S 3S", "hhh", {"charlie": 5}, "won 10 chips: you have a 5-card Charlie."),
         (

@@ -39,7 +39,7 @@ def explain_hands(rules: Rules, view: TableView, seat: int = 0) -> str:
     if len(player.hands) == 1:
         return _one_hand(rules, player.hands[0], dealer)
     *others, last = (_fate(rules, each) for each in player.hands)
-    fates = f"{', '.join(others)} and {last}"
+    fates = f"you {', '.join(others)} and {last}"
     if is_blackjack(rules, dealer) or any(waits_for_dealer(rules, h.hand) for h in player.hands):
         return f"{fates}, as {_dealer(rules, dealer)}"
     return fates
@@ -71,10 +71,10 @@ def _name(rules: Rules, hand: Hand) -> str:
 
 
 def _fate(rules: Rules, view: HandView) -> str:
-    """One of several split hands: ``19 won``, or ``a 5-card Charlie won``."""
+    """One of several split hands: ``lost with 17``, or ``won with a 5-card Charlie``."""
     assert view.outcome, "The round is not settled."
     article = "a " if is_charlie(rules, view.hand) else ""
-    return f"{article}{_name(rules, view.hand)} {_FATES[view.outcome]}"
+    return f"{_FATES[view.outcome]} with {article}{_name(rules, view.hand)}"
 
 
 def _dealer(rules: Rules, dealer: Hand) -> str:

@@ -42,9 +42,7 @@ def test_a_person_plays_every_move_with_the_keys(page):
         expect_said(page, "Hand 2 has 10")
         press(page, "h", "Hit")
         press(page, "s", "Stand")
-        expect_said(
-            page, "won 60 chips over 2 hands: 20 won and 20 won, as the dealer bust with 25."
-        )
+        expect_said(page, "You won 60 chips over 2 hands: you won with 20 and won with 20, as")
         expect_chips(page, "1,060")
 
         press(page, "Enter", "Bet")

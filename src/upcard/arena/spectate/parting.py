@@ -15,7 +15,7 @@ from upcard.skill.duplicate import Parting
 
 class PartingMessage(Wire):
     table: TableSnapshot  #: the moment at which they parted, with the better bot's seat first
-    captions: list[str]  #: for each seat, what it chose and what that cost
+    captions: list[str]  #: for each seat, its choice, and what it gave up against perfect play
     text: str
 
 
@@ -41,9 +41,13 @@ def parting_message(parting: Parting) -> PartingMessage:
         turn=None,
         waiting=None,
     )
-    better, worse = (parting.choices[name].capitalize() for name in names)
-    captions = [f"{better}: the better choice", f"{worse}: {parting.cost:,.2f} chips worse"]
-    return PartingMessage(table, captions, parting.text)
+    return PartingMessage(table, [_caption(parting, name) for name in names], parting.text)
+
+
+def _caption(parting: Parting, name: str) -> str:
+    lost = round(parting.lost[name], 2)
+    cost = f"{lost:,.2f} chips" if lost > 0 else "nothing"
+    return f"{parting.choices[name].capitalize()} · gave up {cost}"
 
 
 def _events_until_parting(ours: Round, theirs: Round) -> int:

@@ -60,8 +60,7 @@ export class Leaderboard {
     const { players, contest, me } = this.#shown;
     parts.root.dataset.deal = contest?.deal ?? "open";
     parts.root.classList.toggle("empty", !players.length);
-    parts.root.classList.toggle("early", Boolean(contest) && players.every(hasNoInterval));
-    parts.root.classList.toggle("some-unfinished", players.some(isUnfinished));
+    this.#drawLegend(players, contest);
     write(parts.unit, `in ${contest?.unit ?? "chips a round"}`);
     const found = this.finder.find(players);
     parts.unfound.hidden = found.length > 0 || !players.length;
@@ -83,6 +82,17 @@ export class Leaderboard {
       row.root.classList.toggle("tied-above", areTied(player, players[at - 1]));
       row.root.classList.toggle("tied-below", areTied(player, players[at + 1]));
     });
+  }
+
+  /** Each line of the legend appears when the board has what it explains. */
+  #drawLegend(players, contest) {
+    const { parts } = this;
+    parts.keySkill.hidden = contest?.deal === "duplicate";
+    parts.keyBehind.hidden = !parts.keySkill.hidden;
+    parts.keyTies.hidden = !players.some((player, index) => areTied(player, players[index + 1]));
+    parts.keyNewcomers.hidden = Boolean(contest) || !players.some(hasNoInterval);
+    parts.keyEarly.hidden = !contest || !players.every(hasNoInterval);
+    parts.keyUnfinished.hidden = !players.some(isUnfinished);
   }
 
   #rowsThatFit() {

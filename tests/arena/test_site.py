@@ -36,7 +36,7 @@ def test_a_starter_is_set_to_this_server_and_takes_only_a_legal_name(ending):
     with arena() as server, fetch(server, f"/starter/ada%22%29%3Bx{ending}") as starter:
         text = starter.read().decode()
     assert str(server.port) in text
-    assert '"ada_x"' in text
+    assert "ada_x, a blackjack bot" in text
     assert '");x' not in text
 
 

@@ -1,8 +1,11 @@
 # Each target sets up what it needs in .venv, so any of them can be the first thing typed.
 # Pass options on with ARGS, as in: make play ARGS="--style cards --rules casual"
 
+# Numba has wheels for these Pythons, and on an Intel Mac only up to 3.13.
+SUITS := import platform, sys; intel_mac = (sys.platform, platform.machine()) == ('darwin', 'x86_64');\
+	sys.exit(not (3, 11) <= sys.version_info[:2] <= ((3, 13) if intel_mac else (3, 15)))
 PYTHON ?= $(firstword $(foreach python,python3 python3.15 python3.14 python3.13 python3.12 python3.11 python,\
-	$(shell $(python) -c "import sys; sys.version_info >= (3, 11) and print('$(python)')" 2>/dev/null)))
+	$(shell $(python) -c "$(SUITS)" 2>/dev/null && echo $(python))))
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
@@ -32,7 +35,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports --no-logo
 
 .venv/created:
-	$(if $(PYTHON),,$(error upcard needs Python 3.11 or later. Name yours with PYTHON=...))
+	$(if $(PYTHON),,$(error upcard needs Python 3.11 to 3.15, or on an Intel Mac 3.11 to 3.13. Install one, or name yours with PYTHON=...))
 	@$(PYTHON) -m venv .venv
 	@touch $@
 

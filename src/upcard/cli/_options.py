@@ -1,6 +1,7 @@
 """Options that several commands share, so that each means one thing everywhere."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -36,6 +37,22 @@ class Whole(click.ParamType):  # type: ignore[type-arg, unused-ignore]
             top = f"to {self.high:,}" if self.high <= 10**15 else "up"
             self.fail(f"{quote(value)} is not a whole number from {self.low:,} {top}.", param, ctx)
         return number
+
+
+class Share(click.ParamType):  # type: ignore[type-arg, unused-ignore]
+    """A chance or a precision, between nothing and all: ``5%`` or ``0.05``."""
+
+    name = "SHARE"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        text = str(value).strip().replace(",", ".")
+        with suppress(ValueError):
+            share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+            if 0 < share < 1:
+                return share
+        raise click.BadParameter(f"{quote(value)} is not a share such as 5% or 0.05.", ctx, param)
 
 
 SEED = Whole(0, 2**128)
@@ -92,6 +109,12 @@ json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else."
 )
 seed_option = click.option("--seed", type=SEED, help="The same seed deals the same cards.")
+rounds_an_hour_option = click.option(
+    "--rounds-an-hour",
+    type=Whole(1, 10**6),
+    default=100,
+    help="Played or watched, for the win an hour.  [default: 100]",
+)
 history_option = click.option(
     "--history", type=FILE, metavar="FILE", help="Add every round to this file."
 )

@@ -27,3 +27,16 @@ def progress_bar(total: int, noun: str = "rounds") -> Iterator[Callable[[int], N
     ) as progress:
         task = progress.add_task("", total=total)
         yield lambda amount: progress.advance(task, amount)
+
+
+@contextmanager
+def working(doing: str) -> Iterator[None]:
+    """Show a spinner during work whose length is not known."""
+    if not sys.stderr.isatty():
+        yield
+        return
+
+    from rich.console import Console
+
+    with Console(stderr=True).status(doing):
+        yield

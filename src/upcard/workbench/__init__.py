@@ -1,4 +1,17 @@
 """A counter's three questions, answered for one table: which count, which indexes, what to bet.
 
-Numbers in, numbers out, from the solver and the simulator. NumPy is imported only when needed.
+Amounts are in minimum bets. NumPy and Numba are imported only when something is computed.
 """
+
+from upcard.workbench.indexes import solve_indexes, with_solved_indexes
+from upcard.workbench.ramps import bankroll_for, measure_score, with_best_ramp
+from upcard.workbench.removal import effects_of_removal
+
+__all__ = [
+    "bankroll_for",
+    "effects_of_removal",
+    "measure_score",
+    "solve_indexes",
+    "with_best_ramp",
+    "with_solved_indexes",
+]

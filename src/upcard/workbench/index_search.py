@@ -6,12 +6,13 @@ is the one that gains most over those shoes, weighted by what is bet on them. Th
 rounding, the cut card and the ramp at once, and it gives each index's worth.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from upcard import solver
-from upcard.game.cards import DECK, full_shoe
+from upcard.game.cards import DECK, Counts, full_shoe
 from upcard.game.moves import HIT, STAND, Move
 from upcard.game.rules import Rules
 from upcard.strategy.chart import CODES, Chart, Situation, codes_for
@@ -20,9 +21,10 @@ from upcard.workbench.move_curves import Cell, Floats, move_curves, powers, rich
 
 _SAMPLES = 30_000
 _CARDS_SEEN_IN_A_ROUND = 3  # when the first decision is made
-_FEWEST_UNSEEN = 10
+_FEWEST_UNSEEN = 13
 _LEAST_GAIN = 1e-6  # bets a round: one bet in a million rounds is not worth learning
 
+Ints = NDArray[np.int64]
 Insurance = tuple[int | None, float]
 
 
@@ -30,14 +32,9 @@ class _Counts:
     """The counts that a player meets, lowest first, and the shoes that lie behind each."""
 
     def __init__(self, rules: Rules, system: System) -> None:
-        shoes = _sample_shoes(rules)
-        as_lists = shoes.tolist()
-        seen = np.clip([system.count(shoe) for shoe in as_lists], -LARGEST_COUNT, LARGEST_COUNT)
-        for_bets = (
-            [system.betting_count(shoe) for shoe in as_lists]
-            if system.ace_side_count
-            else seen.tolist()
-        )
+        before_the_deal, shoes = _sample_shoes(rules)
+        seen = _count_each(system.count, system.tags, shoes).clip(-LARGEST_COUNT, LARGEST_COUNT)
+        for_bets = _count_each(system.betting_count, system.betting_tags, before_the_deal).tolist()
         # A round that is sat out counts a little, so that every count has its best play.
         bet_at = {count: max(system.bet(rules, count), 0.01) for count in set(for_bets)}
         weights = np.array([bet_at[count] for count in for_bets]) / len(shoes)
@@ -67,20 +64,34 @@ def search(
     return _insurance(curves.insurance, counts), found
 
 
-def _sample_shoes(rules: Rules) -> np.typing.NDArray[np.int64]:
-    """The unseen cards at decisions from all through the shoe. The same rules give the same."""
+def _sample_shoes(rules: Rules) -> tuple[Ints, Ints]:
+    """The unseen cards in rounds from all through the shoe: at the bet, and at the first decision.
+
+    The same rules always give the same samples.
+    """
     size = len(DECK) * rules.decks
-    deepest = max(
-        min(size - rules.reshuffle_below, size - _FEWEST_UNSEEN - _CARDS_SEEN_IN_A_ROUND), 0
-    )
-    to_draw = np.linspace(0, deepest, _SAMPLES).astype(np.int64) + _CARDS_SEEN_IN_A_ROUND
-    random, left = np.random.default_rng(0), []
-    for count in full_shoe(rules.decks):
-        size -= count
-        drawn = random.hypergeometric(count, size, to_draw)
-        left.append(count - drawn)
-        to_draw = to_draw - drawn
-    return np.column_stack(left)
+    deepest = max(size - max(rules.reshuffle_below, _FEWEST_UNSEEN), 0)
+    random = np.random.default_rng(0)
+
+    def deal(shoes: Ints, cards: Ints) -> Ints:
+        left, others = shoes.copy(), shoes.sum(axis=1)
+        for value in range(shoes.shape[1]):
+            others = others - shoes[:, value]
+            drawn = random.hypergeometric(shoes[:, value], others, cards)
+            left[:, value] -= drawn
+            cards = cards - drawn
+        return left
+
+    depths = np.linspace(0, deepest, _SAMPLES).astype(np.int64)
+    at_the_bet = deal(np.tile(full_shoe(rules.decks), (_SAMPLES, 1)), depths)
+    return at_the_bet, deal(at_the_bet, np.full(_SAMPLES, _CARDS_SEEN_IN_A_ROUND))
+
+
+def _count_each(count: Callable[[Counts], int], tags: Sequence[float], shoes: Ints) -> Ints:
+    """Shoes of one size whose tags add up alike have one count, so it is worked out once."""
+    keys = 2 * shoes @ np.array(tags, float) * 1000 + shoes.sum(axis=1)
+    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+    return np.array([count(tuple(shoe)) for shoe in shoes[firsts].tolist()])[places]
 
 
 def _insurance(curve: Floats | None, counts: _Counts) -> Insurance:

@@ -1,10 +1,13 @@
 """Indexes for any counting system and any rules, each with what it is worth."""
 
+from typing import Any
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from upcard.game.errors import UpcardError
 from upcard.game.rules import Rules
-from upcard.strategy.chart import Chart
+from upcard.strategy.chart import Chart, value_name
 from upcard.strategy.counting import tag_sd
 from upcard.strategy.system import Deviation, System
 
@@ -18,6 +21,24 @@ class SolvedIndexes(Struct, frozen=True):
     insure_at: int | None  #: None if the table has no insurance, or it never pays
     insurance_gain: float
     indexes: list[Index]  #: the most valuable first
+    total_gain: float  #: of insurance and every index, even those that ``top`` has left out
+
+    def top(self, how_many: int | None) -> "SolvedIndexes":
+        return replace(self, indexes=self.indexes[:how_many])
+
+    def as_rows(self) -> list[dict[str, Any]]:
+        """A dictionary for each index, as ``--json`` has them and as a DataFrame takes them."""
+        return [
+            {
+                "hand": f"{index.deviation.kind} {index.deviation.key}",
+                "upcard": value_name(index.deviation.upcard),
+                "count": index.deviation.index,
+                "below": index.deviation.below,
+                "play": index.deviation.code,
+                "gain": index.gain,
+            }
+            for index in self.indexes
+        ]
 
 
 def solve_indexes(rules: Rules, system: System, chart: Chart | None = None) -> SolvedIndexes:
@@ -26,9 +47,11 @@ def solve_indexes(rules: Rules, system: System, chart: Chart | None = None) -> S
         raise UpcardError("These tags are all the same, so their count says nothing about a shoe.")
     from upcard.workbench.index_search import search
 
-    insurance, found = search(rules, system, chart)
+    (insure_at, insurance_gain), found = search(rules, system, chart)
     indexes = sorted((Index(*each) for each in found), key=lambda index: -index.gain)
-    return SolvedIndexes(*insurance, indexes)
+    return SolvedIndexes(
+        insure_at, insurance_gain, indexes, insurance_gain + sum(index.gain for index in indexes)
+    )
 
 
 def with_solved_indexes(

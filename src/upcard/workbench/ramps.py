@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from upcard.game.errors import UpcardError, note
+from upcard.game.errors import UpcardError, note, quote
 from upcard.game.rules import Rules
 from upcard.sim import CountResult, Result, simulate
 from upcard.strategy.system import LARGEST_BET, LARGEST_COUNT, System
@@ -14,6 +14,8 @@ from upcard.strategy.system import LARGEST_BET, LARGEST_COUNT, System
 _PILOT_ROUNDS = 20_000_000
 _PILOT_SEED = 2**100  # fixed, so that a table has one best ramp, and far from any that is typed
 _SCALES_TRIED = 1000
+_SMALLEST_SCORE = 5
+_MOST_ROUNDS = 5_000_000_000
 
 
 class BestRamp(Struct, frozen=True):
@@ -89,6 +91,24 @@ def _never_falling(values: Sequence[float], weights: Sequence[float]) -> list[fl
     return [value for value, _, length in runs for _ in range(length)]
 
 
+def measure_score(rules: Rules, system: System, precision: float = 0.03, **options: Any) -> Result:
+    """Simulate until SCORE is known to this share of itself, with 95% confidence.
+
+    A SCORE near zero would take for ever, so any within 5 of zero counts as 5.
+    """
+
+    def known(result: Result) -> bool:
+        low, high = result.score_interval
+        return (high - low) / 2 <= precision * max(abs(result.score), _SMALLEST_SCORE)
+
+    result = simulate(rules, _MOST_ROUNDS, system=system, until=known, **options)
+    if not known(result):
+        note(f"SCORE was still less sure than {precision:.2%} after {result.rounds:,} rounds.")
+    return result
+
+
 def bankroll_for(result: Result, risk: float) -> float:
     """The bankroll, in minimum bets, that is ever lost with this chance. Infinite if ev <= 0."""
+    if not 0 < risk < 1:
+        raise UpcardError(f"A risk of ruin is between 0 and 1, not {quote(risk)}.")
     return -log(risk) * result.sd**2 / (2 * result.ev) if result.ev > 0 else inf

@@ -10,11 +10,14 @@ from upcard.report.chart_drawing import draw_page, draw_wallet_card
 from upcard.report.chart_table import chart_table, sections
 from upcard.report.printable_chart import chart_html, chart_pdf, chart_png, chart_svg
 from upcard.solver import chart
-from upcard.strategy.chart import Situation
+from upcard.strategy.chart import ROWS, Situation
 
 VEGAS = Rules.preset("vegas")
 CAPTION = "A long caption, which takes several lines of a card. " * 3
 NOTES = {Situation("hard", "13", 2): "<-1"}
+NOTES_EVERYWHERE = {
+    Situation(kind, key, 10): "H<0 Rs≥4" for kind, keys in ROWS.items() for key in keys
+}
 
 
 @pytest.mark.parametrize("draw", [draw_page, draw_wallet_card])
@@ -27,7 +30,7 @@ NOTES = {Situation("hard", "13", 2): "<-1"}
     ],
 )
 def test_no_cell_leaves_the_drawing_or_covers_another(draw, rules):
-    drawing = draw(chart(rules), CAPTION, NOTES, "Title")
+    drawing = draw(chart(rules), CAPTION, NOTES | NOTES_EVERYWHERE, "Title")
     cells = [box for box in drawing.boxes if box.fill]
     for place, box in enumerate(cells):
         assert 0 < box.x < drawing.width - box.width and 0 < box.y < drawing.height - box.height

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from upcard import Rules
+from upcard.solver import advise
 from upcard.support.compiled import NOTICE
 
 KERNELS = """
@@ -75,3 +77,12 @@ def test_a_folder_that_refuses_files_as_windows_does_is_tried_once(tmp_path, hom
     done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
     assert done.stdout.splitlines() == ["42 1.0 0", "1"], done.stderr
     assert list(tmp_path.rglob("*.nbi"))
+
+
+def test_the_kernels_give_the_same_advice_as_plain_python():
+    program = (
+        "import upcard.solver; print(upcard.solver.advise(upcard.Rules(), '9 9', 9).ev['split'])"
+    )
+    env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    uncompiled = subprocess.check_output([sys.executable, "-c", program], env=env, text=True)
+    assert float(uncompiled) == pytest.approx(advise(Rules(), "9 9", 9).ev["split"], abs=1e-14)

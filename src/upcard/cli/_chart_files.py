@@ -1,5 +1,6 @@
 """Saving a chart in the format that its file's name asks for."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from upcard.game.errors import UpcardError, either
@@ -9,7 +10,12 @@ from upcard.strategy.chart import Chart
 from upcard.support.extras import require
 from upcard.support.files import write_whole
 
-_PRINTERS = {".html": chart_html, ".svg": chart_svg, ".pdf": chart_pdf, ".png": chart_png}
+_PRINTERS: dict[str, Callable[..., str | bytes]] = {
+    ".html": chart_html,
+    ".svg": chart_svg,
+    ".pdf": chart_pdf,
+    ".png": chart_png,
+}
 
 
 def check_chart_file(path: Path | None, wallet: bool = False) -> None:

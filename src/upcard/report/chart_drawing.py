@@ -15,13 +15,14 @@ from upcard.report.chart_table import (
     sections,
     two_columns,
 )
-from upcard.strategy.chart import HEADINGS, Chart
+from upcard.strategy.chart import HEADINGS, Chart, Situation
 
 INK, FAINT = "#1a1a1a", "#555555"
 
 _MM_A_PIXEL = 25.4 / 96
 _CARD_WIDTH_MM, _CARD_HEIGHT_MM = 53.98, 85.6  # a bank card, upright
 _CELL = 30  # the width of a cell. All measures are in a drawing's own units
+_CARD_MARGIN = 10
 _CELLS = _CELL * len(HEADINGS)
 # The width of an average character, as a share of its font's size.
 _LETTER, _BOLD_LETTER, _NOTE_LETTER = 0.56, 0.62, 0.68
@@ -69,7 +70,7 @@ class _Pen:
     label_width: float
     row_height: float
     font: float
-    line_height: float = 0  #: a row grows to give each line of a cell this much room
+    line_height: float = 14  #: a row grows to give each line of a cell this much room
 
     def paragraph(self, text: str, size: float, width: float, bold: bool = False) -> None:
         for line in textwrap.wrap(text, int(width / (size * _LETTER))):
@@ -84,10 +85,9 @@ class _Pen:
             self._write(x, self.row_height / 2, heading, self.font, "middle", bold=True)
         self.y += self.row_height
         for label, cells in section.rows:
-            texts = [[self.chart.code(cell), *self.notes.get(cell, "").split()] for cell in cells]
-            height = max(self.row_height, self.line_height * max(map(len, texts)))
+            height = self._height_of_row(cells)
             self._label(label, height)
-            for column, lines in enumerate(texts):
+            for column, lines in enumerate(map(self._lines, cells)):
                 self._cell(self.x + self.label_width + column * _CELL, height, lines)
             self.y += height
         self.y += self.row_height / 2
@@ -102,12 +102,27 @@ class _Pen:
                 self._write(left + _CELL + 5, self.row_height / 2, meaning, size, "start")
             self.y += self.row_height
 
+    def height_of(self, section: Section) -> float:
+        return self.row_height + sum(self._height_of_row(cells) for _, cells in section.rows)
+
+    def shrink_to_fit(self, height: float) -> None:
+        """Lower the rows, if what would take ``height`` does not fit above the bottom margin."""
+        share = min((self.drawing.height - _CARD_MARGIN - self.y) / height, 1)
+        self.row_height *= share
+        self.line_height *= share
+
+    def _height_of_row(self, cells: list[Situation]) -> float:
+        return max(self.row_height, *(self.line_height * len(self._lines(cell)) for cell in cells))
+
+    def _lines(self, cell: Situation) -> list[str]:
+        """A cell's code, then each word of its note."""
+        return [self.chart.code(cell), *self.notes.get(cell, "").split()]
+
     def _label(self, text: str, height: float) -> None:
         size = min(self.font, (self.label_width - 4) / (len(text) * _BOLD_LETTER))
         self._write(self.x + self.label_width - 4, height / 2, text, size, "end", bold=True)
 
     def _cell(self, x: float, height: float, lines: list[str]) -> None:
-        """The first line is the code. Each word of a note gets a line below it."""
         self.drawing.boxes.append(Box(x, self.y, _CELL - 1, height - 1, COLOURS[lines[0][0]]))
         step = (height - 2) / len(lines)
         for place, text in enumerate(lines):
@@ -130,9 +145,7 @@ def draw_page(chart: Chart, caption: str, notes: Notes, title: str) -> Drawing:
     drawing = Drawing(title, 2 * column_width + 3 * margin, 0, _MM_A_PIXEL)
 
     def pen(x: float, y: float) -> _Pen:
-        return _Pen(
-            drawing, chart, notes, x, y, label_width, row_height=24, font=14, line_height=14
-        )
+        return _Pen(drawing, chart, notes, x, y, label_width, row_height=24, font=14)
 
     heading, text_width = pen(margin, margin - 10), drawing.width - 2 * margin
     heading.paragraph(title, 24, text_width, bold=True)
@@ -154,8 +167,9 @@ def draw_wallet_card(chart: Chart, caption: str, notes: Notes, title: str) -> Dr
     """Panels the size of a bank card, side by side, to be cut out as one and folded.
 
     The first has the caption, hard totals and the key, and the second soft totals and pairs.
+    A Charlie's rows may need more.
     """
-    margin, label_width, row_height = 10, 62 if chart.by_cards else 54, 26
+    margin, label_width = _CARD_MARGIN, 62 if chart.by_cards else 54
     width = label_width + _CELLS + 2 * margin
     mm_a_unit = _CARD_WIDTH_MM / width
     drawing = Drawing(title, 0, _CARD_HEIGHT_MM / mm_a_unit, mm_a_unit)
@@ -164,7 +178,7 @@ def draw_wallet_card(chart: Chart, caption: str, notes: Notes, title: str) -> Dr
         left = drawing.width
         drawing.width += width
         drawing.boxes.append(Box(left, 0, width, drawing.height, None))
-        return _Pen(drawing, chart, notes, left + margin, margin, label_width, row_height, font=17)
+        return _Pen(drawing, chart, notes, left + margin, margin, label_width, 26, font=17)
 
     hard, *others = (_merge_rows(section, chart, notes) for section in sections(chart))
     meanings = {code: text.replace(", or else", ", else") for code, text in legend(chart).items()}
@@ -172,19 +186,17 @@ def draw_wallet_card(chart: Chart, caption: str, notes: Notes, title: str) -> Dr
     pen.y -= 6
     pen.paragraph(caption, 13, width - 2 * margin)
     pen.y += 6
-    # A long caption, or a table in which no rows merge, is made to fit by lowering the rows.
-    rows = len(hard.rows) + 1.5 + (len(meanings) + 1) // 2
-    pen.row_height = min(row_height, (drawing.height - margin - pen.y) / rows)
+    pen.shrink_to_fit(pen.height_of(hard) + pen.row_height * (0.5 + (len(meanings) + 1) // 2))
     pen.table(hard)
     pen.key(meanings, pen.x, columns=2, size=12.5)
 
     pen = new_panel()
+    plain = [section for section in others if not section.by_cards]
+    pen.shrink_to_fit(sum(pen.height_of(section) + pen.row_height / 2 for section in plain))
     for section in others:
-        if (
-            pen.y + (len(section.rows) + 1) * row_height > drawing.height - margin
-            and pen.y > margin
-        ):
+        if section.by_cards and pen.y + pen.height_of(section) > drawing.height - margin:
             pen = new_panel()
+            pen.shrink_to_fit(pen.height_of(section))
         pen.table(section)
     return drawing
 

@@ -27,9 +27,9 @@ _CHART_STYLE = """
   break-inside: avoid; }
 .upcard-chart td, .upcard-chart th { padding: .15rem 0; text-align: center; }
 .upcard-chart td { border: 1px solid #fff; }
-.upcard-chart tr > :first-child { width: 3.8em; padding-right: .4rem; text-align: right;
+.upcard-chart tr > :first-child { width: 4.4em; padding-right: .4rem; text-align: right;
   white-space: nowrap; }
-.upcard-chart small { display: block; font-size: .75em; font-weight: bold; line-height: 1; }
+.upcard-chart small { display: block; font-size: .62em; line-height: 1.1; letter-spacing: -.04em; }
 .upcard-chart dl { display: grid; grid-template-columns: 2rem 1fr; gap: 2px .6rem;
   margin: 0 0 0 3.4rem; }
 .upcard-chart dl > * { float: none; width: auto; margin: 0; padding: 0; }

@@ -11,7 +11,7 @@ Two conventions remove most special cases from them.
 The cards that a hand has taken from the shoe are one packed number, its ``key`` (see ``graphs``).
 Arrays by node are filled only for the nodes that were asked about. The rest are not initialised.
 
-A kernel that passes arrays to another pays to count their references, so no inner loop does.
+Passing arrays to another kernel costs time in counting references, so no hot loop does it.
 """
 
 import numpy as np

@@ -37,8 +37,8 @@ def test_with_more_connections_than_files_only_the_excess_is_dropped():
         idle = idle_connections(stack, server.port, 2 * FILES)
         late = Client(server, "Late")  # an idle connection makes room for it
         assert b"capacity_reached" in idle[0].makefile("rb").read()
-        page = idle_connections(stack, server.web_port, FILES)[-1]
-        assert page.makefile("rb").read().startswith(b"HTTP/1.0 503")
+        page = idle_connections(stack, server.web_port, FILES)[0]
+        assert page.recv(1) == b""
         early.play(5)
         late.play(5)
     assert "Warning" not in server.output

@@ -14,8 +14,8 @@ from upcard.protocol.answers import Data, read_features
 ANY_RULES = "any_rules"
 
 UPGRADE = (
-    "This table has {rules}, which an older upcard cannot read, so the bot was told the nearest"
-    f' rules. Upgrade upcard. A client of your own can list "{ANY_RULES}" in its features.'
+    "This table has {rules}. The bot plays on, but was told the nearest rules that an older upcard"
+    f' can read. Upgrade upcard, or list "{ANY_RULES}" in the features of a client of your own.'
 )
 
 _NEAREST = {

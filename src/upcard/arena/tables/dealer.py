@@ -1,6 +1,10 @@
 """Running a round at an open table: asking each seat, and telling everyone what happens.
 
 Whatever a seat does or fails to do, the round goes on with the engine's default move for it.
+
+The table does not wait for a bot that has stopped answering. It still asks it to bet, because a
+bot speaks only when it is asked. That request stays open while rounds are dealt without the bot,
+and an answer to it is the bot's bet for the next round.
 """
 
 import asyncio
@@ -21,6 +25,8 @@ from upcard.protocol.answers import Data, is_asked
 from upcard.protocol.messages import line
 from upcard.protocol.translate import bet_request, decision_request, news, round_results
 from upcard.skill.luck import luck
+
+_BRIEF_WAIT = 0.05  # seconds; a bot that only skipped one answer should not miss a round for it
 
 
 class _BetRequest(NamedTuple):
@@ -87,45 +93,38 @@ class Dealer:
     async def _take_bets(self) -> dict[int, int]:
         rules, unseen = self.rules, self.table.unseen
         bets: dict[int, int] = {}
-        requests: dict[int, _BetRequest] = {}
         people: dict[int, Player] = {}
+        requests: dict[int, _BetRequest] = {}
+        doubtful = []  # the answers to new requests, from bots that have stopped answering
         for seat, player in self.players.items():
             self.table.set_chips(seat, player.chips)
             if player.kind == "house":
                 bets[seat] = rules.min_bet
             elif player.kind == "person":
                 people[seat] = player
-            elif link := player.link:
-                request = self._still_open(seat, link) or _BetRequest(
-                    link, link.ask(bet_request(link.next_id(), rules, player.chips, unseen))
-                )
-                if link.responsive:
-                    requests[seat] = request
-                else:
-                    self._deal_without(seat, request)
+            elif (link := player.link) and (request := self._still_open(seat, link)):
+                requests[seat] = request
+            elif link:
+                answer = link.ask(bet_request(link.next_id(), rules, player.chips, unseen))
+                requests[seat] = _BetRequest(link, answer)
+                if not link.responsive:
+                    doubtful.append(answer)
+                    answer.add_done_callback(lambda _: self._broadcast.wanted.set())
         if people:
             bets |= await self.people.bets(people, rules, unseen)
+        if doubtful:
+            await asyncio.wait(doubtful, timeout=_BRIEF_WAIT)
         for seat, (link, answer) in requests.items():
+            if not link.responsive:
+                self._not_awaited[seat] = requests[seat]
+                continue
             data = await answer
             if data is not None and (bet := take_bet(link, data, rules, self.table.chips(seat))):
                 bets[seat] = bet
         return bets
 
-    def _deal_without(self, seat: int, request: _BetRequest) -> None:
-        """Do not wait for a bot that has stopped answering.
-
-        It must still be asked, because a bot speaks only to answer. If it answers in time, that
-        is its bet for the next round.
-        """
-        self._not_awaited[seat] = request
-        request.answer.remove_done_callback(self._wake_table)
-        request.answer.add_done_callback(self._wake_table)
-
-    def _wake_table(self, _: object) -> None:
-        self._broadcast.wanted.set()
-
     def _still_open(self, seat: int, link: Link) -> _BetRequest | None:
-        """The bot's request from an earlier round, unless that has timed out."""
+        """A request that was not waited for in an earlier round, unless it has timed out since."""
         request = self._not_awaited.pop(seat, None)
         if request is None or request.link is not link:
             return None

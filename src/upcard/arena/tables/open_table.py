@@ -91,7 +91,8 @@ class OpenTable:
             if not round or self.guests.keys().isdisjoint(round.bets):
                 dealer.flush()
                 await asyncio.sleep(_IDLE)
-                if not (self._in_use or broadcast.watched or broadcast.wanted.is_set()):
+                on_show = round and broadcast.watched
+                if not (on_show or self._in_use or broadcast.wanted.is_set()):
                     await self._sleep(_CHECK_EVERY)
 
     @property

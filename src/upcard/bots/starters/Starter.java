@@ -1,7 +1,7 @@
 // Starter, a blackjack bot for Java 11 or later. Edit play and bet.
 //
-//   upcard match "cmd:java Starter.java" basic   rank it, and see its costliest mistakes
-//   java Starter.java [HOST] [PORT]              join an arena
+//   upcard match Starter.java basic   rank it, and see what to mend
+//   java Starter.java [HOST] [PORT]   join an arena
 
 import java.io.*;
 import java.net.Socket;

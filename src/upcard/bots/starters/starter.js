@@ -1,7 +1,7 @@
 // Starter, a blackjack bot. Edit play and bet.
 //
-//   upcard match "cmd:node Starter.js" basic   rank it, and see its costliest mistakes
-//   node Starter.js [HOST] [PORT]              join an arena
+//   upcard match Starter.js basic   rank it, and see what to mend
+//   node Starter.js [HOST] [PORT]   join an arena
 
 // Return one of turn.legal: "hit", "stand", "double", "split" or "surrender".
 // turn also has total, soft, pair, cards (1 to 10), dealer (2 to 11), stake, chips, unseen and rules.

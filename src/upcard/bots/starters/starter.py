@@ -1,6 +1,6 @@
 """Starter, a blackjack bot. Edit play and bet.
 
-upcard match Starter.py basic     rank it, and see its costliest mistakes
+upcard match Starter.py basic     rank it, and see what to mend
 upcard bot run Starter.py         join an arena
 python Starter.py [HOST] [PORT]   join one with nothing but Python
 """

@@ -2,7 +2,7 @@
 
 import { ViewList, byId, fromTemplate, partsOf, write, writeName } from "../support/dom.js";
 import { capital, listed, number } from "../support/text.js";
-import { amount, margin, placeInWords, placesFor, result } from "./figures.js";
+import { amount, isScored, margin, placeInWords, placesFor, result } from "./figures.js";
 import { marks } from "./marks.js";
 
 export class Details {
@@ -69,7 +69,7 @@ function noteOn({ status, note, rounds, skill }, contest) {
 /** Pairs of a term and its value. */
 function factsOn(player, players, contest) {
   const { skill, behind, lost, rounds, sameAs } = player;
-  if (!rounds) return [];
+  if (!isScored(player)) return [];
   const places = placesFor(contest);
   const unit = contest?.unit ?? "chips a round";
   const tied = players.filter((p) => p !== player && p.tier !== null && p.tier === player.tier);

@@ -2,6 +2,9 @@
 
 import { number, ordinal, signed } from "../support/text.js";
 
+/** Whether a row has a result. A bot's first rounds may be played before they are scored. */
+export const isScored = (row) => row.rounds > 0 && row.place !== "";
+
 /** Under a duplicate deal the bots' results differ by less, and are known more exactly. */
 export const placesFor = (contest) => (contest?.deal === "duplicate" ? 3 : 2);
 
@@ -20,8 +23,7 @@ export function margin({ low, high }, places) {
 /** "3rd of 120", "joint 2nd of 120", or the reason for having no place. */
 export function placeInWords(row, count) {
   if (row.status === "unfinished") return "unfinished";
-  if (row.status === "waiting") return "entered";
-  if (!row.rounds) return row.status === "away" ? "away" : "not ranked yet";
+  if (!isScored(row)) return { waiting: "entered", away: "away" }[row.status] ?? "not ranked yet";
   const tied = row.place.endsWith("=") ? ", in a tie" : "";
   return `${ordinal(row.rank)} of ${number(count)}${tied}`;
 }

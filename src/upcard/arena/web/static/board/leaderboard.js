@@ -9,7 +9,7 @@ import { boxOf, slide, wantsMotion } from "../support/motion.js";
 import { Pager } from "../support/pager.js";
 import { number, signed } from "../support/text.js";
 import { axisFor } from "./axis.js";
-import { amount, placesFor, result } from "./figures.js";
+import { amount, isScored, placesFor, result } from "./figures.js";
 import { Finder } from "./finder.js";
 import { marks } from "./marks.js";
 
@@ -77,7 +77,7 @@ export class Leaderboard {
       const at = players.indexOf(player);
       showRow(row, player, axis, contest);
       row.root.classList.toggle("mine", player.name === me || marks.has(player.name));
-      row.root.classList.toggle("first", at === 0 && player.rounds > 0);
+      row.root.classList.toggle("first", at === 0 && isScored(player));
       row.root.classList.toggle("after-gap", index === kept && kept > 0 && at > kept);
       row.root.classList.toggle("tied-above", areTied(player, players[at - 1]));
       row.root.classList.toggle("tied-below", areTied(player, players[at + 1]));
@@ -104,7 +104,7 @@ export class Leaderboard {
 
   #drawAxis(players, contest) {
     const { parts } = this;
-    const ranked = players.filter((player) => player.rounds && !isUnfinished(player));
+    const ranked = players.filter((player) => isScored(player) && !isUnfinished(player));
     const ems = parts.axis.clientWidth / parseFloat(getComputedStyle(parts.columns).fontSize);
     const estimates = ranked.map((player) => plotted(player, contest));
     const axis = axisFor(estimates, Math.max(2, ems / TICK_ROOM));
@@ -154,7 +154,7 @@ function showRow(row, player, axis, contest) {
   const { root } = row;
   const { mean, low, high } = plotted(player, contest);
   const places = placesFor(contest);
-  const scored = player.rounds > 0;
+  const scored = isScored(player);
   root.dataset.player = player.name;
   root.dataset.status = player.status;
   root.classList.toggle("unscored", !scored);

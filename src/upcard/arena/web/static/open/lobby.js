@@ -14,6 +14,7 @@ const tablesOnAPage = () => (pageScrolls() ? 2 : 9);
 // The row of a player who has not yet played a round, or who is too far down to be ranked.
 const UNRANKED = {
   rounds: 0,
+  place: "",
   tier: null,
   status: "playing",
   note: "",

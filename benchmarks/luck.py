@@ -1,39 +1,44 @@
 """How much the luck adjustment cuts the variance, and whether its intervals are honest.
 
-python benchmarks/luck.py [--rounds N] [--seeds N]
+python benchmarks/luck.py [--rounds N] [--only cuts|coverage]
 """
 
 import argparse
 import random
 import time
+from collections import defaultdict
+
+from duplicate import BY_THEIR_BETS, rounds_at
 
 from upcard import Rules, Table, solver
-from upcard.bots.api import Betting, Bot, turn_of
+from upcard.bots.api import Bot
 from upcard.bots.builtin import basic, simple
-from upcard.game.moves import bet_limits, most_at_stake
-from upcard.game.rules import PRESETS
+from upcard.game.duplicate import greatest_bet
+from upcard.game.rules import PRESETS, fitted
 from upcard.skill.luck import luck, prepare
 from upcard.skill.score import Score
 
 BOTS = {"basic": Bot.from_module("basic", basic), "simple": Bot.from_module("simple", simple)}
 TARGETS = {("vegas", "basic"): 100, ("vegas", "simple"): 30}
+FURTHER_RULES = [
+    {"surrender": "early"},
+    {"surrender": "early-except-ace"},
+    {"surrender": "early", "dealer_peeks": False},
+    {"dealer_blackjack_takes": "opening-bet", "dealer_peeks": False},
+    {"peek_under": "ace"},
+    {"charlie": 5},
+    {"charlie": 6},
+    {"charlie": 7},
+    {"push_22": True},
+    {"blackjack_pays": "2:1"},
+    {"blackjack_pays": "7:5"},
+    {"double_on": "8-11"},
+]
 
 
 def rounds_of(bot, rules, seed, rounds):
-    """Neither bot counts cards or takes insurance. Chips are topped up before each round."""
     random.seed(seed)
-    table = Table(rules, seed=seed)
-    limits = bet_limits(rules, rules.chips)
-    for _ in range(rounds):
-        bet = bot.bet(Betting(*limits, rules.chips, (), rules))
-        table.set_chips(0, most_at_stake(rules, bet))
-        round = table.deal({0: bet})
-        while decision := round.pending:
-            move = (
-                decision.default if decision.insurance else bot.play(turn_of(decision, (), rules))
-            )
-            round.act(decision.id, move)
-        yield round
+    return rounds_at(Table(rules.replace(max_bet=greatest_bet(rules)), seed=seed), bot, rounds)
 
 
 def score_of(bot, rules, seed, rounds):
@@ -53,17 +58,38 @@ def variance_cuts(rounds):
             print(f"  {preset:9} {name:7} {cut:6.0f} times{target}")
 
 
-def coverage(seeds):
-    """The truth is a long run on other shoes, whose own error is small beside an interval."""
-    rules = Rules.preset("vegas")
-    print(f"95% intervals that cover the true value on vegas ({seeds} seeds; target 92 to 98%)")
-    for name, bot in BOTS.items():
-        truth = score_of(bot, rules, 0, 500_000).adjusted.mean
-        for rounds in (150, 500, 2000):
-            scores = [score_of(bot, rules, rounds * 10**6 + n, rounds) for n in range(seeds)]
-            raw = sum(s.raw.low <= truth <= s.raw.high for s in scores) / seeds
-            adjusted = sum(s.adjusted.low <= truth <= s.adjusted.high for s in scores) / seeds
-            print(f"  {name:7} {rounds:5,} rounds   adjusted {adjusted:.1%}   raw {raw:.1%}")
+def further_rules(rounds):
+    print(f"The same for basic on vegas with one rule changed ({rounds:,} rounds; target 50)")
+    for changes in FURTHER_RULES:
+        score = score_of(BOTS["basic"], fitted(Rules(), changes)[1], 1, rounds)
+        print(f"  {(score.raw.stderr / score.adjusted.stderr) ** 2:6.0f} times   {changes}")
+
+
+def coverage(rounds, runs=2000):
+    """Short runs are made of shoes picked at random from one long run, whose mean is the truth."""
+    print(f"95% intervals that cover the truth, of {runs:,} short runs (target 92 to 98%)")
+    for preset in ("vegas", "arena"):
+        for bot in BY_THEIR_BETS:
+            whole, shoes = Score(), defaultdict(list)
+            for round in rounds_of(bot, PRESETS[preset], 1, rounds):
+                before = whole.luck
+                whole.add_round(round, 0)
+                shoes[round.record.shoe].append((round.net[0], whole.luck - before, round.bets[0]))
+            found = []
+            for length in (150, 500, 2000):
+                results = [short_run(list(shoes.values()), length) for _ in range(runs)]
+                covered = sum(result.low <= whole.skill <= result.high for result in results)
+                found.append(f"{length:,} rounds {covered / runs:.1%}")
+            print(f"  {preset:6} {bot.name:13} {'   '.join(found)}", flush=True)
+
+
+def short_run(shoes, length):
+    score = Score()
+    while score.rounds < length:
+        number = score.rounds
+        for result in random.choice(shoes)[: length - score.rounds]:
+            score.add(number, *result)
+    return score.adjusted
 
 
 def against_the_solver(rounds):
@@ -90,10 +116,12 @@ def speed():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=200_000)
-    parser.add_argument("--seeds", type=int, default=300, help="0 leaves out the coverage")
+    parser.add_argument("--only", choices=["cuts", "coverage"])
     options = parser.parse_args()
-    speed()
-    variance_cuts(options.rounds)
-    against_the_solver(options.rounds // 4)
-    if options.seeds:
-        coverage(options.seeds)
+    if options.only != "coverage":
+        speed()
+        variance_cuts(options.rounds)
+        further_rules(options.rounds // 4)
+        against_the_solver(options.rounds // 4)
+    if options.only != "cuts":
+        coverage(options.rounds)

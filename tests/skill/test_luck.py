@@ -117,7 +117,7 @@ def all_luck(rounds):
     """The last round's luck by seat, as a score reckons it for a player with odd habits."""
     by_seat = {}
     for seat in rounds[-1].bets:
-        score = Score(habits=DealBaseline([list(row) for row in ODD], by_first=list(ODD[3])))
+        score = Score(baseline=DealBaseline([list(row) for row in ODD], by_first=list(ODD[3])))
         for round in rounds:
             score.luck = 0
             score.add_round(round, seat, luck=luck(round)[seat])

@@ -60,6 +60,41 @@ def test_intervals_allow_for_rounds_that_share_a_shoe(lengths):
     assert 0.92 <= covered / 300 <= 0.98
 
 
+def test_intervals_cover_a_counter_whose_chips_come_from_a_few_rich_shoes():
+    """The count walks at random. The bet rises from 10 to 80 with it, and so does the edge."""
+    dice = Random(3)
+
+    def shoe():
+        running = 0.0
+        for left in range(312, 78, -6):
+            count = running * 52 / left
+            bet = 10 * min(max(2 * int(count) - 2, 1), 8)
+            yield bet, bet * 0.005 * (count - 1) + dice.gauss(0, 0.03 * bet)
+            running += dice.gauss(-6 * running / left, 2.1)
+
+    shoes = [list(shoe()) for _ in range(1500)]
+    truth = mean(won for rounds in shoes for _, won in rounds)
+
+    def covered(tell_bets):
+        for _ in range(300):
+            score = Score()
+            for number, rounds in enumerate(dice.choices(shoes, k=12)):
+                for bet, won in rounds:
+                    score.add(number, 0, -won, bet if tell_bets else 0)
+            yield score.adjusted.low <= truth <= score.adjusted.high
+
+    assert mean(covered(tell_bets=False)) < 0.9
+    assert 0.92 <= mean(covered(tell_bets=True)) <= 0.98
+
+
+def test_a_round_sat_out_counts_as_a_round():
+    first, second = played(VEGAS, by_the_chart, 2)
+    score = score_of([first])
+    alone = score.skill
+    score.sit_out(second)
+    assert (score.rounds, score.average_bet, score.skill) == (2, 5, alone / 2)
+
+
 def test_rounds_from_two_tables_may_come_by_turns():
     rounds = [((table, n // 5), n * 7 % 11 - table) for n in range(200) for table in (1, 2)]
     by_turns, in_order = Score(), Score()

@@ -214,7 +214,10 @@ def _is_spent(rules: Rules, left: Counts) -> bool:
 
 
 def _reach(rules: Rules, cards: Sequence[Card]) -> int:
-    """The most cards that a round can use, over every legal way of playing it."""
+    """The most cards that a round can use, over every legal way of playing it.
+
+    After a split, the dealer is taken to draw even if every hand has bust.
+    """
     first, upcard, second, hole = cards[0], cards[1], cards[2], cards[3]
     opening = Hand.of([first, second])
     if opening.total == 21 and rules.blackjack_pays != "none":
@@ -252,10 +255,9 @@ def draw_shoes(rules: Rules, seed: int, rounds: int, block: int | None = None) -
     """The deals of a run of ``rounds``: all of them, or only those of one ``block``, from 0."""
     rules = duplicate_rules(rules)
     shoes = Shoes(rules, [], [])
-    for number, done in enumerate(range(0, rounds, BLOCK_ROUNDS)):
-        if block is None or block == number:
-            block_seed = derive_seed(seed, f"duplicate {number}")
-            _add_block(shoes, block_seed, done, min(BLOCK_ROUNDS, rounds - done))
+    for number in range(-(-rounds // BLOCK_ROUNDS)) if block is None else [block]:
+        done, block_seed = number * BLOCK_ROUNDS, derive_seed(seed, f"duplicate {number}")
+        _add_block(shoes, block_seed, done, min(BLOCK_ROUNDS, rounds - done))
     return shoes
 
 

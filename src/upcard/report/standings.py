@@ -144,6 +144,7 @@ def remarks(standings: Sequence[Standing]) -> list[str]:
         for s in standings
         if not s.finished
     ]
+    lines += [f"{s.name}: {s.note}" for s in finished if s.note]
     return [printable(line) for line in lines]
 
 

@@ -112,7 +112,7 @@ class Scorer:
         """The round, from index ``start``, in which two bots' scores are furthest apart."""
         ours, theirs = plays.values()
         gaps = {
-            index: abs(self.priced(index, one).score - self.priced(index, other).score)
+            index: self._gap(index, one, other)
             for index, one, other in zip(count(start), ours[start:], theirs[start:])
             if one != other
         }
@@ -130,6 +130,13 @@ class Scorer:
         return Parting(
             deal.number, cards, upcard, counted, choices, better, gaps[index], rounds, lost
         )
+
+    def _gap(self, index: int, one: Play, other: Play) -> float:
+        """0 if the bets differ and a move lost chips too, since no one choice explains that."""
+        ours, theirs = self.priced(index, one), self.priced(index, other)
+        if one.bet != other.bet and (ours.lost_on_moves or theirs.lost_on_moves):
+            return 0
+        return abs(ours.score - theirs.score)
 
     def _first_difference(
         self, deal: Deal, played: Mapping[str, Play], rounds: Mapping[str, Round]

@@ -57,6 +57,7 @@ def _combined(
     lost = None
     if len(losses) == len(own):
         lost = Lost(total([part.bets for part in losses]), total([part.moves for part in losses]))
+    notes = [f"Heat {n}: {line.note}" for n, line in enumerate(own, 1) if line.note]
     stopped = [f"Heat {n}: {line.note}" for n, line in enumerate(own, 1) if not line.finished]
     return Standing(
         name,
@@ -66,7 +67,7 @@ def _combined(
         weighted([line.adjusted for line in own]),
         total([line.average_bet for line in own]),
         not stopped,
-        stopped[0] if stopped else "",
+        stopped[0] if stopped else " ".join(notes),
         lost=lost,
         same_as=tuple(n for n in own[0].same_as if all(n in line.same_as for line in own)),
         ahead_of={

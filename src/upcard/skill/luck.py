@@ -8,6 +8,7 @@ ev over all that could have happened. Each such term has mean zero whatever the 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from operator import mul
 
 from upcard.game.cards import Counts
@@ -53,6 +54,7 @@ def luck_of_hands(round: Round) -> dict[int, float]:
     return _RoundLuck(round).run()
 
 
+@lru_cache(maxsize=1)  # it is asked for once for each seat
 def luck_of_shoe(round: Round) -> float:
     """What the cards that this round used up are worth to the shoe's later rounds, in bets.
 

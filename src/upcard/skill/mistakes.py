@@ -52,9 +52,7 @@ class Mistakes:
     Moves are judged as the coach judges them. ``pricing`` explains ``exact`` and ``system``.
     """
 
-    def __init__(
-        self, _chart: object = None, *, exact: bool = False, system: System | None = None
-    ) -> None:
+    def __init__(self, *, exact: bool = False, system: System | None = None) -> None:
         self._exact, self._system = exact, system
         self.decisions = 0
         self._found: dict[tuple[Situation | None, Move, Move], Mistake] = {}

@@ -137,9 +137,11 @@ class Positions:
 
     def dealer(self, hand: Hand, dealer: Hand) -> Row:
         """The dealer turns or draws a card against this finished hand."""
-        rules, total = self.rules, min(max(hand.total, 16), 22)  # the totals that fare differently
-        wins_outright = is_blackjack(rules, hand), is_charlie(rules, hand)
-        key = "dealer", total, wins_outright, dealer.total, dealer.soft, len(dealer.cards) == 1
+        rules, total = self.rules, hand.total
+        total = 16 if total < 16 else 22 if total > 22 else total  # beyond these, all fare alike
+        blackjack = total == 21 and is_blackjack(rules, hand)
+        charlie = rules.charlie and is_charlie(rules, hand)
+        key = total, blackjack, charlie, dealer.total, dealer.soft, len(dealer.cards) == 1
         return self._rows.get(key) or self._fill(key, dealer, lambda after: self._end(hand, after))
 
     def opening_bet(self, hand: Hand, upcard: int) -> Row:

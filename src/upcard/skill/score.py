@@ -15,6 +15,10 @@ from upcard.skill.luck import luck_of_hands, luck_of_shoe
 _OPEN_SHOES = 8  # a player's rounds may come from this many tables by turns
 _Z_95 = 1.959964
 
+# These set ``Score._rich_shoe``. They were chosen so that ``benchmarks/luck.py`` finds 95%.
+_EDGE_OF_A_RICH_SHOE = 0.07
+_NARROW_SPREAD, _WIDE_SPREAD = 2, 5  # the greatest bet over the mean bet
+
 
 class Estimate(Struct, frozen=True):
     """A mean in chips a round. Its error is unknown until a second shoe has been played."""
@@ -96,7 +100,8 @@ class _Sums(Struct, gc=False):
     def __add__(self, other: "_Sums") -> "_Sums":
         return _Sums(*map(sum, zip(structs.astuple(self), structs.astuple(other), strict=True)))
 
-    def estimate(self) -> Estimate:
+    def estimate(self, rich_shoe: float) -> Estimate:
+        """The error allows for one more shoe, which is ``rich_shoe`` a round above the mean."""
         mean = self.y / self.n if self.n else 0.0
         # Residuals about a fitted mean are too small. Dividing by this rather than by n squared
         # makes up for it: with shoes of one length, it is Bessel's correction.
@@ -104,7 +109,8 @@ class _Sums(Struct, gc=False):
         if pairs <= 0:
             return Estimate(mean)
         residuals = self.yy - 2 * mean * self.ny + mean**2 * self.nn
-        return Estimate(mean, sqrt(max(residuals, 0) / pairs), self.n**2 / self.nn)
+        residuals = max(residuals, 0) + (rich_shoe * self.nn / self.n) ** 2
+        return Estimate(mean, sqrt(residuals / pairs), self.n**2 / self.nn)
 
 
 class Score(Struct):
@@ -118,7 +124,9 @@ class Score(Struct):
     raw_sums: _Sums = field(default_factory=_Sums)
     adjusted_sums: _Sums = field(default_factory=_Sums)
     table: str = ""
-    habits: DealBaseline | None = None
+    baseline: DealBaseline | None = None
+    greatest_bet: int = 0
+    bets_squared: float = 0
 
     def add(self, shoe: Hashable, net: int, luck: float, bet: int = 0) -> None:
         """Count one round. Rounds dealt from the same shoe must give the same ``shoe``."""
@@ -135,6 +143,9 @@ class Score(Struct):
         self.net += net
         self.luck += luck
         self.wagered += bet
+        self.bets_squared += bet * bet
+        if bet > self.greatest_bet:
+            self.greatest_bet = bet
 
     def add_round(
         self, round: Round, seat: int, table: str = "", luck: float | None = None
@@ -144,17 +155,21 @@ class Score(Struct):
         This removes more luck than ``add`` can, since it keeps a ``DealBaseline`` for the player.
         That starts afresh at each ``table``, so tables may be scored in turn or in parallel.
         """
-        if self.habits is None or table != self.table:
-            self.table, self.habits = table, DealBaseline()
+        if self.baseline is None or table != self.table:
+            self.table, self.baseline = table, DealBaseline()
         net, bet = round.net[seat], round.bets[seat]
         ahead = bet * luck_of_shoe(round)
         luck = luck_of_hands(round)[seat] + ahead if luck is None else luck
-        luck += self.habits.luck_of_deal(round, seat, net - (luck - ahead))
+        luck += self.baseline.luck_of_deal(round, seat, net - (luck - ahead))
         self.add(f"{table} {round.record.shoe}", net, luck, bet)
+
+    def sit_out(self, round: Round, table: str = "") -> None:
+        """Count a round that the player watched, as one in which it bet and won nothing."""
+        self.add(f"{table} {round.record.shoe}", 0, 0)
 
     def for_storage(self) -> "Score":
         """This score without its ``DealBaseline``, which is of no use at another table."""
-        return structs.replace(self, table="", habits=None)
+        return structs.replace(self, table="", baseline=None)
 
     def merge(self, other: "Score") -> None:
         """Take in a score that was made on other shoes, whatever they were called."""
@@ -162,6 +177,8 @@ class Score(Struct):
         self.net += other.net
         self.luck += other.luck
         self.wagered += other.wagered
+        self.bets_squared += other.bets_squared
+        self.greatest_bet = max(self.greatest_bet, other.greatest_bet)
         self.raw_sums += other.raw_sums
         self.adjusted_sums += other.adjusted_sums
         for shoe in other.open_shoes.values():
@@ -169,12 +186,26 @@ class Score(Struct):
 
     @property
     def raw(self) -> Estimate:
-        return self.raw_sums.plus((s.rounds, s.raw) for s in self.open_shoes.values()).estimate()
+        shoes = ((shoe.rounds, shoe.raw) for shoe in self.open_shoes.values())
+        return self.raw_sums.plus(shoes).estimate(self._rich_shoe)
 
     @property
     def adjusted(self) -> Estimate:
-        shoes = self.open_shoes.values()
-        return self.adjusted_sums.plus((s.rounds, s.adjusted) for s in shoes).estimate()
+        shoes = ((shoe.rounds, shoe.adjusted) for shoe in self.open_shoes.values())
+        return self.adjusted_sums.plus(shoes).estimate(self._rich_shoe)
+
+    @property
+    def _rich_shoe(self) -> float:
+        """What a rare, rich shoe might win in each round, judging by how the bets vary.
+
+        A counter makes most of its chips in a few shoes. A short run that has met none of them
+        has both too low a mean and too small a spread, so its interval would miss.
+        """
+        if not (mean := self.average_bet):
+            return 0
+        spread = (self.greatest_bet / mean - _NARROW_SPREAD) / (_WIDE_SPREAD - _NARROW_SPREAD)
+        sd_of_bets = sqrt(max(self.bets_squared / self.rounds - mean**2, 0))
+        return _EDGE_OF_A_RICH_SHOE * sd_of_bets * min(max(spread, 0), 1)
 
     @property
     def has_interval(self) -> bool:

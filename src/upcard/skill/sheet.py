@@ -29,6 +29,11 @@ class Example(Struct, frozen=True):
     right: Move
     values: dict[Move, float]  #: the chips that each move wins on average, best first
 
+    @property
+    def clarity(self) -> float:
+        """How far the best move was ahead of the one played, for each chip bet."""
+        return (self.values[self.right] - self.values[self.played]) / self.bet
+
 
 class Choice(NamedTuple):
     """A kind of decision, and how it was answered."""
@@ -64,14 +69,15 @@ class ChoiceTally(Struct, gc=False):
     wrong: int = 0
     cost: float = 0
     chart_gain: float = 0
-    example: Example | None = None  #: the first that cost something
+    example: Example | None = None  #: the clearest of those that cost something
 
     def add(self, other: "ChoiceTally") -> None:
         self.times += other.times
         self.wrong += other.wrong
         self.cost += other.cost
         self.chart_gain += other.chart_gain
-        self.example = self.example or other.example
+        if other.example and not (self.example and self.example.clarity >= other.example.clarity):
+            self.example = other.example
 
 
 class CountTally(Struct):

@@ -186,7 +186,7 @@ class Dealer:
             if seat in lucks:
                 player.score.add_round(round, seat, table_id, lucks[seat])
             else:
-                player.score.add(f"{table_id} {round.record.shoe}", 0, 0)
+                player.score.sit_out(round, table_id)
             self._accounts.keep_chips(player)
 
     async def _show(self, events: list[Event]) -> None:

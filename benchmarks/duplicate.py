@@ -1,0 +1,191 @@
+"""Whether duplicate scoring finds the best bot of a realistic field, with honest intervals.
+
+    python benchmarks/duplicate.py [FIELD] [--seeds 20] [--rounds 5000] [--coverage-seeds 100]
+
+FIELD is a folder of Python bots: benchmarks/field by default. The bots are called directly, and are
+dealt and scored as in a match or a contest. The truth is the mean over all the seeds.
+"""
+
+import argparse
+import re
+import runpy
+from itertools import combinations
+from math import floor
+from pathlib import Path
+from statistics import fmean, stdev
+from types import SimpleNamespace
+
+from msgspec.structs import replace
+
+from upcard import Hand, Rules, solver
+from upcard.bots.api import Betting, Bot, turn_of
+from upcard.bots.builtin import basic, counter
+from upcard.bots.scoring import scorer_for
+from upcard.game.duplicate import DuplicateTable, Play, draw_shoes
+from upcard.skill.duplicate import rank_sheets
+from upcard.skill.feedback import feedback
+from upcard.skill.luck import luck_of_hands
+from upcard.strategy.counting import running_count, true_count
+
+FIELD = Path(__file__).parent / "field"
+ARENA = Rules.preset("arena")
+
+
+def hi_lo(table):
+    return floor(true_count(running_count(table.rules, table.unseen), sum(table.unseen)))
+
+
+def all_or_nothing(table):
+    return table.max_bet if hi_lo(table) >= 3 else table.min_bet
+
+
+COUNTER = Bot.from_module("counter", counter)
+BY_THEIR_BETS = [
+    Bot.from_module("basic", basic),
+    COUNTER,
+    replace(COUNTER, name="wide counter", bet=all_or_nothing),
+]
+
+
+def load(path):
+    """A fresh copy of the bot in a file."""
+    return Bot.from_module(path.stem, SimpleNamespace(**runpy.run_path(str(path))))
+
+
+def rounds_at(table, bot, rounds):
+    """The settled rounds of a bot that is topped up as in a match."""
+    rules = table.rules
+    for _ in range(rounds):
+        if table.chips() < 20 * rules.max_bet:
+            table.set_chips(0, 100 * rules.max_bet)
+        bet = bot.bet(Betting(rules.min_bet, rules.max_bet, table.chips(), table.unseen, rules))
+        round = table.deal({0: bet})
+        while decision := round.pending:
+            turn = turn_of(decision, table.unseen, rules)
+            if decision.kind == "play":
+                move = bot.play(turn)
+            else:
+                takes = bot.insure if decision.insurance else bot.surrender_early
+                move = decision.legal[0] if takes and takes(turn) else decision.default
+            round.act(decision.id, move)
+        yield round
+
+
+def rounds_of(bot, shoes):
+    return rounds_at(DuplicateTable(shoes), bot, len(shoes.deals))
+
+
+def plays_of(bot, shoes):
+    return [Play.of(round) for round in rounds_of(bot, shoes)]
+
+
+def following(bot, fix):
+    """The bot, changed as its author would change it on reading this line of feedback."""
+    if fix.kind == "bets":
+        amount, count = re.match(r"Bet (\d+) .*?([+-]\d+)? ?(?:or more)?\.", fix.text).groups()
+
+        def bet(table):
+            applies = count is None or (hi_lo(table) >= int(count)) == ("or more" in fix.text)
+            return int(amount) if applies else bot.bet(table)
+
+        return replace(bot, bet=bet)
+    cell, move = re.match(r"(.*): (\w+)\.", fix.text).groups()
+
+    def play(turn):
+        here = solver.chart(turn.rules).situation(Hand.of(turn.cards), turn.upcard, turn.legal)
+        return move if str(here).lower() == cell.lower() and move in turn.legal else bot.play(turn)
+
+    return replace(bot, play=play)
+
+
+def with_margin(values):
+    return f"{fmean(values):+.3f} ± {2.1 * stdev(values) / len(values) ** 0.5:.3f}"
+
+
+def contests(files, seeds, rounds):
+    """Each seed's standings, and what each bot won once the luck of its hands is removed."""
+    for seed in range(1, seeds + 1):
+        shoes = draw_shoes(ARENA, seed, rounds)
+        scorer, sheets, steadied = scorer_for(shoes), {}, {}
+        for file in files:
+            played = list(rounds_of(load(file), shoes))
+            sheets[file.stem] = scorer.score(map(Play.of, played))
+            steadied[file.stem] = fmean(r.net[0] - luck_of_hands(r)[0] for r in played)
+        yield {line.name: line for line in rank_sheets(sheets)}, steadied
+
+
+def the_field(files, seeds, rounds):
+    runs = list(contests(files, seeds, rounds))
+    rankings = [ranking for ranking, _ in runs]
+    truth = {name: fmean(r[name].adjusted.mean for r in rankings) for name in rankings[0]}
+    order = sorted(truth, key=truth.get, reverse=True)
+    best, pairs = order[0], list(combinations(order, 2))
+    apart = [[(a, b) for a, b in pairs if b not in r[a].tied_with] for r in rankings]
+    false = sum(
+        any(r[a].rank > r[b].rank for a, b in claims)
+        for r, claims in zip(rankings, apart, strict=True)
+    )
+    wins = [r[best] for r in rankings if r[best].rank == 1]
+    covered = fmean(
+        r[a].ahead_of[b].low <= truth[a] - truth[b] <= r[a].ahead_of[b].high
+        for r in rankings
+        for a, b in pairs
+    )
+    print(f"{len(files)} bots, {rounds:,} rounds, {seeds} seeds")
+    print(f"  The best bot, {best}, wins {len(wins)} times (target 95%)")
+    print(f"  It stands alone {sum(not line.tied_with for line in wins)} times (target 90%)")
+    print(f"  Pairs told apart: {fmean(map(len, apart)):.1f} of {len(pairs)} (target 53 of 66)")
+    print(f"  Runs that claim a false order: {false} (target 5% at most)")
+    print(f"  Intervals of differences that cover the truth: {covered:.1%}")
+    print(f"  {'Chips a round':18}{'score':>16}{'won less score':>18}{'without luck':>18}")
+    for name in order:
+        scores = [r[name].adjusted.mean for r in rankings]
+        won = [r[name].raw.mean - r[name].adjusted.mean for r in rankings]
+        steadied = [chips[name] - r[name].adjusted.mean for r, chips in runs]
+        print(
+            f"  {name:18}{with_margin(scores):>16}{with_margin(won):>18}{with_margin(steadied):>18}"
+        )
+
+
+def feedback_helps(files, rounds):
+    print("Following feedback: the gain promised on one seed, and that found on another")
+    first, second = (scorer_for(draw_shoes(ARENA, seed, 2 * rounds)) for seed in (1, 2))
+    for file in files:
+        fixes = feedback(first.score(plays_of(load(file), first.shoes))).fixes
+        before = second.score(plays_of(load(file), second.shoes))
+        top_of_chart = next((fix for fix in fixes if fix.kind == "chart"), None)
+        for fix in fixes:
+            if fix.kind != "counting" and fix in (fixes[0], top_of_chart):
+                after = second.score(plays_of(following(load(file), fix), second.shoes))
+                gain = (sum(after.scores) - sum(before.scores)) / before.rounds
+                print(f"  {file.stem:18}{fix.gain:+.3f} {gain:+.3f}  {fix.text.partition('.')[0]}")
+
+
+def coverage(seeds, rounds):
+    print(f"Intervals that cover the truth, {rounds:,} rounds, {seeds} seeds (target 92 to 98%)")
+    for preset in ("arena", "vegas"):
+        results = {bot.name: [] for bot in BY_THEIR_BETS}
+        for seed in range(1, seeds + 1):
+            scorer = scorer_for(draw_shoes(Rules.preset(preset), seed, rounds))
+            sheets = {bot.name: scorer.score(plays_of(bot, scorer.shoes)) for bot in BY_THEIR_BETS}
+            for line in rank_sheets(sheets):
+                results[line.name].append(line.adjusted)
+        for name, found in results.items():
+            truth = fmean(result.mean for result in found)
+            covered = fmean(result.low <= truth <= result.high for result in found)
+            print(f"  {preset:7}{name:14}{covered:.1%}", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("field", type=Path, nargs="?", default=FIELD)
+    parser.add_argument("--seeds", type=int, default=20, help="0 leaves out the field")
+    parser.add_argument("--rounds", type=int, default=5000)
+    parser.add_argument("--coverage-seeds", type=int, default=100, help="0 leaves out the coverage")
+    options = parser.parse_args()
+    if options.seeds:
+        bots = sorted(options.field.glob("*.py"))
+        the_field(bots, options.seeds, options.rounds)
+        feedback_helps(bots, options.rounds)
+    if options.coverage_seeds:
+        coverage(options.coverage_seeds, options.rounds)

@@ -11,12 +11,13 @@ from upcard.game.round import Round
 from upcard.game.view import TableView
 from upcard.protocol.messages import Wire
 from upcard.skill.duplicate import Parting
+from upcard.support.text import signed
 
 
 class PartingMessage(Wire):
     table: TableSnapshot  #: the moment at which they parted, with the better bot's seat first
-    captions: list[str]  #: for each seat, its choice, and what it gave up against perfect play
-    text: str
+    captions: list[str]  #: for each seat, what it chose
+    text: str  #: what the difference cost
 
 
 def parting_message(parting: Parting) -> PartingMessage:
@@ -41,13 +42,12 @@ def parting_message(parting: Parting) -> PartingMessage:
         turn=None,
         waiting=None,
     )
-    return PartingMessage(table, [_caption(parting, name) for name in names], parting.text)
-
-
-def _caption(parting: Parting, name: str) -> str:
-    lost = round(parting.lost[name], 2)
-    cost = f"{lost:,.2f} chips" if lost > 0 else "nothing"
-    return f"{parting.choices[name].capitalize()} · gave up {cost}"
+    better, worse = names
+    text = (
+        f"At a true count of {signed(parting.true_count, 1)}, this round cost {worse}"
+        f" {parting.cost:,.2f} chips more than it cost {better}."
+    )
+    return PartingMessage(table, [f"chose to {parting.choices[name]}" for name in names], text)
 
 
 def _events_until_parting(ours: Round, theirs: Round) -> int:

@@ -2,7 +2,7 @@
 
 import { ViewList, byId, fromTemplate, partsOf, write, writeName } from "../support/dom.js";
 import { capital, listed, number } from "../support/text.js";
-import { amount, isScored, margin, placeInWords, placesFor, result } from "./figures.js";
+import { amount, isScored, margin, placeInWords, placesFor, result, withMargin } from "./figures.js";
 import { marks } from "./marks.js";
 
 export class Details {
@@ -76,7 +76,7 @@ function factsOn(player, players, contest) {
   const facts = [["Skill", `${result(skill.mean, places)} ${margin(skill, places)} ${unit}`]];
   if (contest && behind && player.rank > 1) {
     const term = contest.phase === "over" ? "Behind the winner" : "Behind the leader";
-    facts.push([term, `${amount(behind.mean, places)} ${margin(behind, places)}`]);
+    facts.push([term, withMargin(behind, places)]);
   }
   if (lost) {
     facts.push(["Given up on bets", amount(lost.bets, places)]);

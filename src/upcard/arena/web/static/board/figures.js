@@ -20,7 +20,11 @@ export function margin({ low, high }, places) {
   return low === null ? "" : `± ${amount((high - low) / 2, places)}`;
 }
 
-/** "3rd of 120", "joint 2nd of 120", or the reason for having no place. */
+/** A distance with its margin: "0.12 ± 0.05". */
+export const withMargin = (interval, places) =>
+  `${amount(interval.mean, places)} ${margin(interval, places)}`.trim();
+
+/** "3rd of 120", "2nd of 120, in a tie", or the reason for having no place. */
 export function placeInWords(row, count) {
   if (row.status === "unfinished") return "unfinished";
   if (!isScored(row)) return { waiting: "entered", away: "away" }[row.status] ?? "not ranked yet";

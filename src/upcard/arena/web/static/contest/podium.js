@@ -1,10 +1,13 @@
 // The best three. Bots of one tier cannot be told apart, so they stand at the same height.
 
-import { amount, margin, placesFor, result } from "../board/figures.js";
+import { placesFor, result, withMargin } from "../board/figures.js";
 import { ViewList, fromTemplate, partsOf, setVariables, write, writeName } from "../support/dom.js";
 import { listed } from "../support/text.js";
 
 const STEPS = 3;
+
+/** All the names are set in one size, for which a long one is allowed two lines. */
+const lettersOnALine = ({ name }) => Math.max(Math.min(name.length, 13), name.length * 0.66);
 
 export class Podium {
   constructor(root) {
@@ -23,16 +26,14 @@ export class Podium {
     const standing = finished.slice(0, STEPS);
     write(parts.verdict, contest.verdict);
     write(parts.notice, contest.notice);
+    setVariables(parts.steps, { letters: Math.max(...standing.map(lettersOnALine)) });
     this.steps.sync(standing, (step, leader, index) => {
       const { name, skill, behind, tier } = leader;
-      const gap = index > 0 && behind; // the winner's step has its own result instead
       step.root.dataset.player = name;
       step.root.dataset.level = standing.findIndex((other) => other.tier === tier) + 1;
-      setVariables(step.root, { letters: name.length });
       writeName(step.name, name);
-      write(step.figure, gap ? amount(behind.mean, places) : result(skill.mean, places));
-      write(step.margin, margin(gap || skill, places));
-      write(step.unit, gap ? "behind" : contest.unit);
+      write(step.skill, result(skill.mean, places));
+      write(step.detail, index ? `${withMargin(behind, places)} behind` : contest.unit);
       write(step.rank, leader.rank);
       write(step.tie, leader.place.endsWith("=") ? "Tied" : "");
     });

@@ -1,6 +1,6 @@
 // A contest in play: how far it has got, who leads, who is awaited, and a round to look at.
 
-import { amount, isScored, margin, placesFor } from "../board/figures.js";
+import { isScored, placesFor, withMargin } from "../board/figures.js";
 import { ViewList, element, partsOf, setVariables, write } from "../support/dom.js";
 import { measurerFor } from "../support/fit.js";
 import { counted, listed, number } from "../support/text.js";
@@ -62,7 +62,7 @@ export class Race {
     parts.round.hidden = !snapshot;
     if (!snapshot) return;
     const round = number(snapshot.round);
-    write(parts.showing, parting ? `Where they parted: round ${round}` : `Replay: ${snapshot.title}, round ${round}`);
+    write(parts.showing, parting ? `Where the leaders parted: round ${round}` : `Replay: ${snapshot.title}, round ${round}`);
     write(parts.story, parting?.text ?? "");
     this.#tableFor(heats[heat]?.rules ?? this.arena.rules).show(snapshot, { captions: parting?.captions });
   }
@@ -79,9 +79,7 @@ export class Race {
 }
 
 function leadInWords(tied, second, contest) {
-  if (tied.length) return `leads, but cannot yet be told from ${listed(tied.map(({ name }) => name), 1)}`;
+  if (tied.length) return `leads, but is tied with ${listed(tied.map(({ name }) => name), 1)}`;
   if (!second?.behind) return "leads";
-  const places = placesFor(contest);
-  const gap = `${amount(second.behind.mean, places)} ${margin(second.behind, places)}`;
-  return `leads by ${gap} ${contest.unit}`;
+  return `leads by ${withMargin(second.behind, placesFor(contest))} ${contest.unit}`;
 }

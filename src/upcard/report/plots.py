@@ -1,6 +1,7 @@
 """Pictures of a simulation: the bankroll over a trip, and the advantage by count."""
 
 import io
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,7 +28,7 @@ _SIZE = 6.5, 4.5  # inches
 _POINTS = 200  # along a trip
 _AT_ONCE = 1_000_000  # rounds held in memory
 _FEWEST_TRIPS, _MOST_TRIPS, _ALL_ROUNDS = 100, 2_000, 20_000_000
-_BLUE, _RED, _GREY = "#1f5f9f", "#c0504d", "#666666"
+BLUE, RED, GREY = "#1f5f9f", "#c0504d", "#666666"
 
 
 def check_picture(path: Path) -> None:
@@ -56,14 +57,21 @@ def play_trips(
 
 def draw(path: Path, rules: Rules, result: Result, bankroll: float, trip: int, **game: Any) -> None:
     """Write both plots to a file. ``game`` is as for ``plot_bankroll``."""
+    panels: list[Callable[[Axes], object]] = [
+        lambda axes: plot_bankroll(rules, bankroll, trip, seed=result.seed, axes=axes, **game)
+    ]
+    if result.by_count:
+        panels.append(lambda axes: plot_advantage(result, axes=axes))
+    save(path, *panels)
+
+
+def save(path: Path, *panels: Callable[["Axes"], object], height: float = _SIZE[1]) -> None:
+    """Write a picture whose panels, side by side, are each drawn by one of these functions."""
     from matplotlib.figure import Figure
 
-    panels = 2 if result.by_count else 1
-    figure = Figure(figsize=(_SIZE[0] * panels, _SIZE[1]), dpi=140, layout="constrained")
-    first, *others = figure.subplots(1, panels, squeeze=False)[0]
-    plot_bankroll(rules, bankroll, trip, seed=result.seed, axes=first, **game)
-    for axes in others:
-        plot_advantage(result, axes=axes)
+    figure = Figure(figsize=(_SIZE[0] * len(panels), height), dpi=140, layout="constrained")
+    for place, panel in enumerate(panels, 1):
+        panel(figure.add_subplot(1, len(panels), place))
     picture = io.BytesIO()
     figure.savefig(picture, format=path.suffix[1:].lower())
     write_whole(path, picture.getvalue())
@@ -88,15 +96,15 @@ def plot_bankroll(
             f" not {quote(bankroll)} and {quote(trip)}."
         )
     game = prepare(rules, chart, system, raw=True, players=players, hands=hands)
-    axes = _styled(axes)
+    axes = styled(axes)
     moments, paths = play_trips(game, bankroll, trip, seed)
     for share, alpha in ((90, 0.15), (50, 0.3)):
         low, high = np.percentile(paths, (50 - share / 2, 50 + share / 2), axis=0)
         label = f"Middle {share}% of trips"
-        axes.fill_between(moments, low, high, color=_BLUE, alpha=alpha, linewidth=0, label=label)
-    axes.plot(moments, np.median(paths, axis=0), color=_BLUE, label="Median")
+        axes.fill_between(moments, low, high, color=BLUE, alpha=alpha, linewidth=0, label=label)
+    axes.plot(moments, np.median(paths, axis=0), color=BLUE, label="Median")
     axes.plot(moments, paths.mean(axis=0), color="black", linestyle="--", lw=1, label="Mean")
-    axes.axhline(paths[0, 0], color=_GREY, linewidth=0.6)
+    axes.axhline(paths[0, 0], color=GREY, linewidth=0.6)
     ruined = percent(np.mean(paths[:, -1] == 0), 1)
     axes.set_title(f"Bankroll over {len(paths):,} trips, of which {ruined} are ruined", loc="left")
     axes.set(xlabel="Rounds", ylabel="Minimum bets", xlim=(0, moments[-1]))
@@ -110,16 +118,16 @@ def plot_advantage(result: Result, *, axes: "Axes | None" = None) -> "Axes":
     """Draw the advantage at each count, with its interval and its share of the rounds."""
     if not (rows := result.by_count):
         raise UpcardError("This result has no count to draw. Simulate with a system.")
-    axes = _styled(axes)
+    axes = styled(axes)
     counts = [row.count for row in rows]
     axes.bar(
         counts,
         [100 * row.advantage for row in rows],
         yerr=[100 * Z_95 * row.stderr for row in rows],
-        color=[_BLUE if row.advantage > 0 else _RED for row in rows],
+        color=[BLUE if row.advantage > 0 else RED for row in rows],
         error_kw={"elinewidth": 1},
     )
-    axes.axhline(0, color=_GREY, linewidth=0.6)
+    axes.axhline(0, color=GREY, linewidth=0.6)
     axes.set_title("Advantage by count, with 95% intervals", loc="left")
     axes.set_ylabel("Win for each unit bet")
     axes.yaxis.set_major_formatter("{x:g}%")
@@ -130,7 +138,7 @@ def plot_advantage(result: Result, *, axes: "Axes | None" = None) -> "Axes":
     return axes
 
 
-def _styled(axes: "Axes | None") -> "Axes":
+def styled(axes: "Axes | None") -> "Axes":
     """The given axes, or else those of a new pyplot figure, which a notebook shows by itself."""
     if axes is None:
         require("matplotlib", "plot", "A plot")

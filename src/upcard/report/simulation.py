@@ -8,7 +8,6 @@ from msgspec.structs import asdict
 
 from upcard.game.rules import Rules
 from upcard.sim.result import Z_95, Interval, Result
-from upcard.strategy.counting import COUNTS
 from upcard.strategy.system import System
 from upcard.support.text import counted, percent, signed
 
@@ -68,13 +67,17 @@ def ramp_steps(rules: Rules, system: System) -> dict[int, float]:
 
 
 def as_text(run: Run, result: Result) -> str:
+    if run.system and result.by_count:
+        return "\n".join([summary(run, result), "", *_table_by_count(run.system, result)])
+    return summary(run, result)
+
+
+def summary(run: Run, result: Result) -> str:
     facts = _what_was_played(run, result) | _what_it_won(run, result) | _its_risk(run, result)
     lines = [f"{name:20}{fact}" for name, fact in facts.items()]
     lines += ["", "A bet is the table's minimum. Each ± and each range is a 95% interval."]
     if not run.raw:
         lines.append("The luck of the cards is taken out of the result, but not out of the risk.")
-    if run.system and result.by_count:
-        lines += ["", *_table_by_count(run.system, result)]
     return "\n".join(lines)
 
 
@@ -93,8 +96,7 @@ def _what_was_played(run: Run, result: Result) -> dict[str, str]:
 
 
 def _way_of_counting(rules: Rules, system: System) -> str:
-    names = (name for name, tags in COUNTS.items() if tags == tuple(system.tags))
-    parts = [next(names, ",".join(f"{tag:g}" for tag in system.tags))]
+    parts = [system.name]
     if system.by_running_count:
         parts.append(f"running from {system.initial_count(rules):g}")
     if system.ace_side_count:

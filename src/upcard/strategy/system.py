@@ -199,6 +199,12 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
         return max((cards_unseen + step // 2) // step, 1) * step if step else cards_unseen
 
     @property
+    def name(self) -> str:
+        """The well-known count that has these tags, or else the tags as they are typed."""
+        names = (name for name, tags in COUNTS.items() if tags == tuple(self.tags))
+        return next(names, ",".join(f"{tag:g}" for tag in self.tags))
+
+    @property
     def imbalance(self) -> float:
         """What one whole deck adds to the running count."""
         return imbalance(self.tags)

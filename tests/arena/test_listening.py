@@ -1,6 +1,7 @@
 """The two ports: too many connections, failed accepts, the address to share, and the log."""
 
 import asyncio
+import gc
 import io
 import socket
 import sys
@@ -13,6 +14,7 @@ from tests.arena.serving import PATIENCE, Client, Server, arena, until
 from tests.support import refused
 from upcard import Rules
 from upcard.arena.net import addresses
+from upcard.arena.net.listener import report_loop_error
 from upcard.cli._server import log
 
 FILES = 128  # 64 are for connections, and 48 of those for one port
@@ -67,6 +69,22 @@ def test_a_connection_that_fails_while_it_is_accepted_does_not_close_the_port(mo
     with arena(Rules.preset("arena", seats=1)) as server:
         Client(server, "Ada").play(1)
     assert not failures or sys.platform == "win32"
+
+
+def test_windows_own_report_of_that_failure_is_the_only_one_left_out(caplog):
+    async def accept_coro():
+        raise ConnectionResetError
+
+    async def another():
+        raise ConnectionResetError
+
+    async def fail_unawaited():
+        asyncio.get_running_loop().set_exception_handler(report_loop_error)
+        await asyncio.wait([asyncio.create_task(each()) for each in (accept_coro, another)])
+
+    asyncio.run(fail_unawaited())
+    gc.collect()  # asyncio reports a task's error when the task is collected
+    assert "another()" in caplog.text and "accept_coro()" not in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from upcard.arena.net.addresses import own_addresses
-from upcard.arena.net.listener import Listener, bind, sockets_allowed
+from upcard.arena.net.listener import Listener, bind, report_loop_error, sockets_allowed
 from upcard.arena.net.tcp import BotPort
 from upcard.arena.room import Room
 from upcard.arena.spectate import web_messages
@@ -31,6 +31,7 @@ async def serve(room: Room) -> None:
         if not loop.is_closed():  # or else the files are being closed, which must not be cut short
             loop.call_soon_threadsafe(room.done.set)
 
+    loop.set_exception_handler(report_loop_error)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
     async with listening(room) as place:

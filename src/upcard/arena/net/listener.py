@@ -11,6 +11,7 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from upcard.game.errors import UpcardError, quote
 from upcard.support.files import reason
@@ -19,7 +20,7 @@ _BACKLOG = 4096  # a whole room may connect in the same instant
 _FILES_WANTED = 10_000
 _OWN_FILES = 64  # for the history, the stores, child processes and imports
 _SHARE_OF_ONE_PORT = 0.75  # so that a flood at one port cannot shut the other
-_RETRY = 0.05  # seconds after a failed accept
+_RETRY = 0.001  # seconds after a failed accept
 
 
 def bind(host: str, port: int, option: str) -> socket.socket:
@@ -55,6 +56,17 @@ def sockets_allowed() -> int:
             except (OSError, ValueError):
                 files = soft
     return max(files - _OWN_FILES, files // 2)
+
+
+def report_loop_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """The loop's usual report, except for a failed accept, which ``Listener`` deals with.
+
+    On Windows, asyncio raises that error a second time in a task of its own that nobody awaits.
+    """
+    task = context.get("future")
+    in_accept = isinstance(task, asyncio.Task) and "accept_coro" in repr(task.get_coro())
+    if not (in_accept and isinstance(context.get("exception"), OSError)):
+        loop.default_exception_handler(context)
 
 
 class Listener:

@@ -63,6 +63,21 @@ class Helper(Generic[Held]):
         return UpcardError(f"A helper process {how}. {last_line}".strip())
 
 
+class InProcess(Generic[Held]):
+    """Stands in for a ``Helper``, where a second process is not worth its memory."""
+
+    def __init__(self, held: Held) -> None:
+        self._held = held
+
+    def call(
+        self,
+        method: Callable[Concatenate[Held, Arguments], Answer],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Answer:
+        return method(self._held, *args, **kwargs)
+
+
 def _serve() -> None:
     requests, answers = take_standard_streams()
     sys.stdout = sys.stderr

@@ -5,7 +5,8 @@ from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from contextlib import ExitStack, closing
 from itertools import chain, islice
-from threading import Event, local
+from queue import Empty, SimpleQueue
+from threading import Event
 from typing import TypeVar
 
 from msgspec import structs
@@ -14,7 +15,7 @@ from upcard.bots.match.chunk import Chunk, Tally
 from upcard.bots.match.pricing import Pricer
 from upcard.bots.match.workers import Advance, Workers
 from upcard.support.cluster import run_on_cluster
-from upcard.support.helper import Helper
+from upcard.support.helper import Helper, InProcess
 
 #: Chunks of the same rounds, each for a different bot.
 Block = list[Chunk]
@@ -38,14 +39,16 @@ def play_here(
 
 
 class _Pool:
-    """The threads here only wait, each for a process: a bot's worker, or a block's pricer."""
+    """A chunk's thread waits for a bot's worker. A block's thread has all its chunks priced."""
 
     def __init__(self, threads: int, advance: Advance, stop: Event) -> None:
         self._threads, self._stop, self._halt = threads, stop, Event()
         self._workers = Workers(threads, advance, self._halt)
         self._chunk_threads = ThreadPoolExecutor(threads)
         self._block_threads = ThreadPoolExecutor(threads)
-        self._this_thread, self._pricers = local(), ExitStack()
+        self._idle_pricers: SimpleQueue[InProcess[Pricer] | Helper[Pricer]] = SimpleQueue()
+        self._idle_pricers.put(InProcess(Pricer()))
+        self._helpers = ExitStack()
 
     def play_separately(self, chunks: Iterable[Chunk]) -> Iterator[Tally]:
         def start(chunk: Chunk) -> Future[Tally]:
@@ -62,10 +65,10 @@ class _Pool:
 
     def close(self) -> None:
         self._halt.set()
-        self._pricers.close()  # first, so that no block's thread is left waiting for its prices
+        self._helpers.close()  # first, so that no block's thread is left waiting for its prices
         self._block_threads.shutdown(cancel_futures=True)
         self._chunk_threads.shutdown(cancel_futures=True)
-        self._pricers.close()
+        self._helpers.close()  # and any that a thread started in the meantime
         self._workers.close()
 
     def _in_order(self, starting: Iterator[Future[Job]], most: int) -> Iterator[Job]:
@@ -82,7 +85,7 @@ class _Pool:
                 yield running.popleft().result()
 
     def _play_block(self, block: Block) -> list[Tally]:
-        pricer = self._pricer()
+        pricer = self._idle_pricer()
         shoes = pricer.call(Pricer.draw, block[0])
         playing = [
             self._chunk_threads.submit(self._workers.play, structs.replace(chunk, shoes=shoes))
@@ -95,13 +98,15 @@ class _Pool:
         for future in as_completed(playing):
             if (tally := future.result()).plays:
                 tally.sheet, tally.plays = pricer.call(Pricer.score, tally.plays), []
+        self._idle_pricers.put(pricer)
         return [future.result() for future in playing]
 
-    def _pricer(self) -> Helper[Pricer]:
-        if not hasattr(self._this_thread, "pricer"):
-            self._this_thread.pricer = self._pricers.enter_context(closing(Helper(Pricer)))
-        pricer: Helper[Pricer] = self._this_thread.pricer
-        return pricer
+    def _idle_pricer(self) -> InProcess[Pricer] | Helper[Pricer]:
+        """Most matches are one block, which this process prices. Any more need other cores."""
+        try:
+            return self._idle_pricers.get_nowait()
+        except Empty:
+            return self._helpers.enter_context(closing(Helper(Pricer)))
 
 
 def play_on_cluster(

@@ -1,11 +1,10 @@
-"""Drawing and scoring the blocks of a duplicate match, which is done in a helper process."""
+"""Drawing and scoring the blocks of a duplicate match."""
 
 from typing import TYPE_CHECKING
 
 from upcard.bots.match.chunk import Chunk
 from upcard.game.duplicate import Play, Shoes, draw_shoes
 from upcard.skill.sheet import Sheet
-from upcard.strategy.chart import solved_charts
 
 if TYPE_CHECKING:
     from upcard.skill.duplicate import Scorer
@@ -17,7 +16,6 @@ class Pricer:
     def draw(self, chunk: Chunk) -> Shoes:
         """Go on to the block that this chunk belongs to."""
         terms, end = chunk.terms, chunk.start + chunk.rounds
-        solved_charts[terms.rules] = terms.chart
         self._shoes = draw_shoes(terms.rules, terms.seed, end, block=chunk.number - 1)
         self._scorer: Scorer | None = None
         return self._shoes

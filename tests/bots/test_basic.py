@@ -34,3 +34,11 @@ def test_the_engine_takes_its_every_move_however_few_its_chips(rules, bets_held)
         made.update(moves_made(rules, table, rules.min_bet))
     assert (Move.DOUBLE in made) == (bets_held > 1)
     assert Move.INSURE not in made
+
+
+@pytest.mark.parametrize(("cards", "surrenders"), [("2S AD 4H KC", True), ("5S AD 4H KC", False)])
+def test_it_surrenders_before_the_peek_where_the_chart_does(cards, surrenders):
+    rules = Rules.preset("vegas", surrender="early", insurance=False)
+    table = Table(rules, seed=1, stack=parse_cards(cards))
+    decision = table.deal({0: rules.min_bet}).pending
+    assert basic.surrender_early(turn_of(decision, table.unseen, rules)) is surrenders

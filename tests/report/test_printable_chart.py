@@ -77,3 +77,10 @@ def test_notes_are_shown_in_a_terminal():
     console = Console(file=io.StringIO(), width=80)
     console.print(chart_table(chart(VEGAS), notes=NOTES))
     assert re.search(r"13 +S <-1 S +S", console.file.getvalue())
+
+
+def test_a_notebook_shows_a_chart_as_its_tables():
+    shown = chart(VEGAS)._repr_html_()
+    assert shown.count("<table>") == 3
+    assert re.findall(r">(\w+)</td>", shown.split(">16</th>")[1])[:10] == [*chart(VEGAS).hard["16"]]
+    assert "body" not in shown  # its styles leave the rest of the notebook alone

@@ -260,6 +260,12 @@ class Chart:
             )
         return self._workings
 
+    def _repr_html_(self) -> str:
+        """A notebook calls this to show the chart. Only then is the drawing code imported."""
+        from upcard.report.printable_chart import chart_fragment
+
+        return chart_fragment(self)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Chart) and self._tables == other._tables
 

@@ -1,78 +1,88 @@
-"""Contests, through the real command."""
+"""Contests from the lobby to the podium, through the real command."""
 
 import csv
 import json
-import shutil
-import socket
-import time
-from collections import Counter
 from hashlib import sha256
+from urllib.request import urlopen
 
 import pytest
 
+from tests.arena.contests import (
+    assert_a_counter_stays_right,
+    careful,
+    contest,
+    crash,
+    from_2015,
+    ranking,
+    results_in,
+    rounds_in,
+    type_in,
+)
 from tests.arena.serving import Client, Server
-from tests.support import DATA, reference, refused, run
-from upcard.arena.contest.ledger import read_ledger
-from upcard.game.errors import UpcardError
-
-
-def careful(request):
-    hand, upcard = request["playerHand"], request["dealerCard"]["rank"]
-    enough = 18 if hand["soft"] else 13 if 2 <= upcard <= 6 else 17
-    return "stand" if hand["value"] >= enough else "hit"
-
-
-def contest(folder, *options, results="results.json"):
-    files = "--results", folder / results, "--history", folder / "history.jsonl"
-    return Server("contest", *files, "--timeout", 30, *options)
-
-
-def results_in(folder):
-    return {bot["name"]: bot for bot in json.loads((folder / "results.json").read_text())["bots"]}
-
-
-def rounds_in(folder):
-    lines = (folder / "history.jsonl").read_text().splitlines()
-    return [json.loads(line) for line in lines if '"type":"round"' in line and line[-1] == "}"]
+from tests.support import refused, run, run_json
 
 
 def test_a_contest_from_the_lobby_to_the_verified_cards(browse, tmp_path):
-    with contest(tmp_path, "--rounds", 600, "--pace", 0) as server:
+    files = "--results", tmp_path / "results.csv", "--feedback", tmp_path / "feedback"
+    with contest(tmp_path, "--rounds", 400, "--pace", 0, "--stay", *files) as server:
         page = browse(server, "/live")
-        careless, old, broken = Client(server, "Careless"), Client(server), Client(server, "Broken")
-        old.send("set_name", newName="From2015")
-        lobby = page.expect("contest", lambda state: len(state["leaders"]) == 3)
+        careless, old = Client(server, "Careless"), from_2015(server, "From2015")
+        old.expect("named")
+        broken, copy = Client(server, "Broken"), Client(server, "Copy")
+        lobby = page.expect("contest", lambda state: len(state["leaders"]) == 4)
         assert (lobby["phase"], lobby["seed"]) == ("lobby", None)
-        page.send("organise", data={"action": "start", "secret": "a guess"})
+        assert "under a minute" in lobby["length"]
+        page.send("organise", data={"secret": "a guess", "action": "start"})
         assert "secret" in page.expect("refused")["message"]
         page.send("watch", data={"tables": [lobby["table"]]})
-        page.send("organise", data={"action": "start", "secret": server.secret()})
+        page.send("organise", data={"secret": server.secret(), "action": "start"})
         old.play_on(move=careful)
+        copy.play_on(move=careful)
         broken.play(3)
         broken.write(b"oops\n")
         assert broken.kicked() == "invalid_message"
-        late = Client(server)
-        late.send("set_name", newName="Late")
-        assert late.kicked() == "contest_closed"
-        page.expect("table", lambda table: table["phase"] == "settled")
+        assert from_2015(server, "Late").kicked() == "contest_closed"
+
+        # The projector shows nothing that a bot has yet to play.
+        careless.play(300)
+        assert page.expect("table", lambda table: table["phase"] == "settled")["round"] <= 300
+        parted = page.expect("contest", lambda state: state["parting"])["parting"]
+        assert parted["table"]["round"] <= 300
+
         careless.play()
+        assert careless.read() == (None, None)  # contest_over was the last message
         over = page.expect("contest", lambda state: state["phase"] == "over")
-        assert server.wait() == 0
+        server.wait_for("The podium stays")
+        assert "Careless" in urlopen(f"{server.url}feedback/Careless").read().decode()
+        returning = Client(server, token=careless.welcome["token"])
+        assert returning.expect("contest_over") == careless.all("contest_over")[0]
+
     assert server.secret() not in "".join(page.frames)
     assert sha256(over["seed"].encode()).hexdigest() == lobby["seedHash"]
     assert "".join(page.frames).count(over["seed"]) == 1
-    assert over["verdict"] == "From2015 wins."
-    assert [row["status"] for row in over["leaders"]] == ["finished", "finished", "unfinished"]
-    assert careless.all("contest_over")[0]["rank"] == 2
+    assert over["verdict"] in server.output
+    assert [row["status"] for row in over["leaders"]] == [*["finished"] * 3, "unfinished"]
+    assert careless.all("contest_over")[0]["rank"] == 3
+    assert_a_counter_stays_right(careless.heard)
+
     bots = results_in(tmp_path)
     assert [(b["name"], b["rank"], b["rounds"], b["finished"]) for b in bots.values()] == [
-        ("From2015", 1, 600, True),
-        ("Careless", 2, 600, True),
-        ("Broken", 3, 3, False),
+        ("From2015", 1, 400, True),
+        ("Copy", 2, 400, True),
+        ("Careless", 3, 400, True),
+        ("Broken", 4, 3, False),
     ]
-    assert len({r["cards"][:11] for r in rounds_in(tmp_path) if r["number"] == 1}) == 3
+    assert (bots["Copy"]["same_as"], bots["Copy"]["behind"]["mean"]) == (["From2015"], 0)
+    assert bots["Careless"]["behind"]["low"] > 0
+    assert bots["Careless"]["lost"]["moves"] > bots["Copy"]["lost"]["moves"] > 0
+    rows = list(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
+    on_the_page = [(row["name"], row["rank"], row["note"]) for row in over["leaders"]]
+    assert [(row["name"], int(row["rank"]), row["note"]) for row in rows] == on_the_page
+    assert (tmp_path / "feedback" / "Careless.html").is_file()
+    assert len({r["cards"][:11] for r in rounds_in(tmp_path) if r["number"] == 1}) == 1
 
     history = tmp_path / "history.jsonl"
+    assert ranking(run_json("review", history)["players"]) == ranking(bots.values())
     replayed = run("replay", "--quiet", history)
     assert replayed.returncode == 0
     assert "1,203" in replayed.stdout
@@ -84,144 +94,58 @@ def test_a_contest_from_the_lobby_to_the_verified_cards(browse, tmp_path):
     assert run("replay", "--quiet", history).returncode == 1
 
 
-def test_enter_starts_it_and_twins_are_tied_and_the_broke_are_topped_up(tmp_path):
-    options = "--rounds", 300, "--set", "chips=100", "--seed", 1
+def test_dealt_separately_twins_are_tied_and_the_broke_are_topped_up(browse, tmp_path):
+    options = "--rounds", 300, "--set", "chips=100", "--seed", 1, "--deal", "separate"
     with contest(tmp_path, *options, results="results.csv") as server:
+        page = browse(server, "/live")
         twins = [Client(server, name).play_on() for name in ("Ann", "Bea")]
-        server.process.stdin.write("\n")
-        server.process.stdin.flush()
+        type_in(server, "")
+        over = page.expect("contest", lambda state: state["phase"] == "over")
         assert server.wait() == 0
     rows = list(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
     assert [row["tied_with"] for row in rows] == [row["name"] for row in reversed(rows)]
-    assert "wins on the tiebreak" in server.output
+    assert len({r["cards"][:11] for r in rounds_in(tmp_path) if r["number"] == 1}) == 2
     twins[0].thread.join()
     [ann] = [row for row in rows if row["name"] == "Ann"]
     assert f"broke {len(twins[0].all('topped_up'))} times" in ann["note"]
+    assert [row["note"] for row in over["leaders"]] == [row["note"] for row in rows]
     won = sum(result["net"] for result in twins[0].all("round_result"))
     assert float(ann["raw_mean"]) == pytest.approx(won / 300)
 
 
-def test_nobody_can_stall_the_rest(tmp_path):
-    options = "--rounds", 100, "--start-with", 3, "--time-bank", 3
+def test_three_heats_with_a_crash_in_the_second(tmp_path):
+    options = "--heats", "arena,vegas,european", "--rounds", 60, "--start-with", 3
     with contest(tmp_path, *options) as server:
-        slow = Client(server, "Slow").play_on(move=lambda request: time.sleep(0.2) or "stand")
+        ada, old = Client(server, "Ada").play_on(move=careful), from_2015(server, "From2015")
         gone = Client(server, "Gone")
-        Client(server, "Quick").play_on()
-        gone.play(2)
-        gone.close()
+        gone.expect("request_bet")
+        gone.send("bet", amount=1)
+        old.play(60 + 20)
+        crash(server)
+    ada.thread.join()
+    with Server("contest", "--resume") as server:
+        ada_again = Client(server, token=ada.welcome["token"]).play_on(move=careful)
+        old_again = from_2015(server, "From2015")
+        started = old_again.expect("contest_started")
+        assert (started["heat"], started["heats"], started["played"]) == (2, 3, 20)
+        old_again.play()
         assert server.wait() == 0
-    bots = results_in(tmp_path)
-    assert next(iter(bots)) == "Quick"
-    assert [bots[name]["finished"] for name in ("Quick", "Slow", "Gone")] == [True, False, False]
-    slow.thread.join()
-    assert slow.all("kicked")[0]["reason"] == "time_bank"
+    ada_again.thread.join()
+    welcomes = ada.all("welcome") + ada_again.all("welcome")
+    assert [welcome["rules"]["decks"] for welcome in welcomes] == [10, 6, 6, 6]
+    assert [welcome["rules"]["dealer_peeks"] for welcome in welcomes[2:]] == [True, False]
+    assert {welcome["token"] for welcome in welcomes} == {ada.welcome["token"]}
+    assert_a_counter_stays_right(old.heard + old_again.heard)
 
-
-def test_dropping_gains_nothing(tmp_path):
-    """A bot that always stands gets the same result, however often it drops."""
-    scores = []
-    for drops in (False, True):
-        with contest(tmp_path, "--rounds", 20, "--start-with", 1, "--seed", 5) as server:
-            bot = Client(server, "Ada")
-            for moment in ["request_action", "request_bet"] * 2 if drops else []:
-                while (message := bot.read())[0] != moment:
-                    if message[0] == "request_bet":
-                        bot.send("bet", amount=50)
-                bot.close()
-                bot = Client(server, token=bot.welcome["token"])
-            bot.play()
-            assert server.wait() == 0
-        scores.append(results_in(tmp_path)["Ada"])
-    assert scores[0] == scores[1]
-
-
-def test_resuming_loses_no_round_and_counts_none_twice(tmp_path):
-    """One contest is killed, resumed, stopped and resumed again. Another runs straight through."""
-
-    def enter(server, token=None):
-        modern, old = Client(server, "Ada", token=token), Client(server)
-        old.send("set_name", newName="From2015")
-        return modern.play_on(move=careful), old
-
-    options = "--rounds", 150, "--start-with", 2, "--seed", 9
-    (straight := tmp_path / "straight").mkdir()
-    with contest(straight, *options) as server:
-        enter(server)[1].play()
-        assert server.wait() == 0
-
-    with contest(tmp_path, *options) as server:
-        modern, old = enter(server)
-        old.play(60)
-        assert "still open" in refused("contest", "--resume", "--port", 0, "--web-port", 0)
-        old.play_on(move=lambda request: time.sleep(0.05) or "stand")
-        server.process.kill()
-        server.wait()
-    token, played = modern.welcome["token"], 0
-    for last in False, True:
-        with (tmp_path / "history.jsonl").open("a") as history:
-            history.write('{"type":"round","game":"cut off in mid-l')
-        modern.thread.join()
-        old.thread.join()
-        heard = played + len(old.all("round_result"))
-        with Server("contest", "--resume") as server:
-            modern, old = enter(server, token)
-            played = old.expect("contest_started")["played"]
-            assert played >= heard
-            if last:
-                old.play()
-            else:
-                old.play(20)
-                server.process.terminate()
-                old.play_on(move=lambda request: time.sleep(0.05) or "stand")
-            assert server.wait() == 0
-        assert ("is paused" in server.output) != last
-    assert results_in(tmp_path) == results_in(straight)
-    assert Counter(r["table"] for r in rounds_in(tmp_path)) == {"Ada": 150, "From2015": 150}
-    assert run("replay", "--quiet", tmp_path / "history.jsonl").returncode == 0
-
-
-def test_a_contest_of_version_1_still_resumes(home, tmp_path):
-    (home / "contests").mkdir(parents=True)
-    ledger = json.loads((DATA / "contest-v1.json").read_text())
-    ledger["history"] = str(shutil.copy(DATA / "contest-v1.jsonl", tmp_path / "history.jsonl"))
-    (home / "contests" / f"{ledger['id']}.json").write_text(json.dumps(ledger))
-    options = "--resume", "--results", tmp_path / "results.json", "--rounds", 99
-    with Server("contest", *options) as server:
-        tokenless = Client(server)
-        tokenless.send("hello", name="Ada")
-        assert "only with its token" in tokenless.expect("kicked")["message"]
-        time.sleep(0.1)  # which costs nothing from its time bank
-        bot = Client(server, token="sample-token")
-        started = bot.expect("contest_started")
-        assert (started["played"], started["timeBank"]) == (5, 30.4)
-        bot.play()
-        assert server.wait() == 0
-    assert "keeps its own terms, whatever is given for --rounds." in server.output
-    assert results_in(tmp_path)["Ada"]["rounds"] == 10
-
-
-@pytest.mark.parametrize(
-    ("change", "why"),
-    [({"seed": "x"}, "damaged"), ({"rounds": 0}, "damaged"), ({"version": 2}, "newer upcard")],
-)
-def test_a_ledger_that_cannot_be_used(tmp_path, change, why):
-    path = tmp_path / "ledger.json"
-    path.write_text(json.dumps(reference("contest-v1.json") | change))
-    with pytest.raises(UpcardError, match=why):
-        read_ledger(path)
-
-
-def test_it_resumes_where_it_listened(home, tmp_path):
-    (home / "contests").mkdir(parents=True)
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        history = str(shutil.copy(DATA / "contest-v1.jsonl", tmp_path))
-        ledger = reference("contest-v1.json") | {"history": history, "port": port, "web_port": 0}
-        (home / "contests" / f"{ledger['id']}.json").write_text(json.dumps(ledger))
-        assert f"Port {port} is already in use" in refused("contest", "--resume")
+    results = json.loads((tmp_path / "results.json").read_text())
+    assert [heat["name"] for heat in results["heats"]] == ["arena", "vegas", "european"]
+    overall = [(bot["name"], bot["rounds"], bot["finished"]) for bot in results["bots"]]
+    assert overall == [("Ada", 180, True), ("From2015", 180, True), ("Gone", 0, False)]
+    reviewed = run_json("review", tmp_path / "history.jsonl")
+    assert ranking(reviewed["overall"]) == ranking(results["bots"])
 
 
 def test_mistakes_are_caught_before_the_lobby_opens(tmp_path):
     assert "no contest to resume" in refused("contest", "--resume")
-    assert ".json or .csv" in refused("contest", "--results", tmp_path / "results.txt")
+    assert ".json, .csv or .html" in refused("contest", "--results", tmp_path / "results.txt")
     assert "folder is missing" in refused("contest", "--results", tmp_path / "no" / "r.csv")

@@ -1,104 +1,160 @@
 """``upcard contest``."""
 
-import os
-import sys
-from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
-from upcard.cli._options import FILE, Whole, rounds_option
+from upcard.cli._options import Whole, rounds_option
+from upcard.cli._results import deal_option, heats_option, read_heats, results_options
 from upcard.cli._server import Seconds, log, server_options
-from upcard.game.errors import UpcardError, either
+from upcard.game.errors import UpcardError, either, note
 from upcard.game.rules import Rules
 
 if TYPE_CHECKING:
-    from upcard.arena.contest.contest import Contest
-    from upcard.arena.contest.ledger import Ledger
-    from upcard.skill.standings import Standing
+    from upcard.arena.contest.ledger import Heat, Ledger
+    from upcard.history.writer import HistoryWriter
 
-_TERMS = ("rounds", "timeout", "time_bank", "start_with")
+_LAST = "last"  # what --resume stands for without an id
+
+_TERMS = ("deal", "rounds", "timeout", "patience", "time_bank", "start_with")
 _PLACE = ("host", "port", "web_port")
-_FREE_ON_RESUME = (*_PLACE, "pace", "results", "resume", "competition")
+_DISPLAY = ("pace", "public_url")
+_FREE_ON_RESUME = (*_PLACE, *_DISPLAY, "results", "feedback", "stay", "resume", "competition")
+
+
+def _list_contests(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        from upcard.arena.contest.archive import all_contests, describe
+
+        lines = [describe(ledger) for ledger in all_contests() if ledger.phase != "cancelled"]
+        click.echo("\n".join(lines) or "No contest has been held yet.")
+        ctx.exit()
 
 
 @click.command("contest")
 @server_options
-@rounds_option(5_000, "Rounds for each bot.")
+@rounds_option(5_000, "Rounds for each bot, in each heat.")
+@deal_option
+@heats_option
 @click.option("--start-with", type=Whole(1, 200), help="Start as soon as this many bots are in.")
 @click.option(
     "--time-bank",
     type=Seconds(0.001, 1_000_000),
-    help="For a bot's whole contest.  [default: by the rounds and the bots]",
+    help="For all of a bot's answers together.  [default: 60, and 0.8 for each round]",
 )
 @click.option(
-    "--results", type=FILE, metavar="FILE", help="Write the ranking (.json or .csv), then exit."
+    "--patience",
+    type=Seconds(0.001, 1_000_000),
+    help="For a bot that is away, once no other is playing.  [default: ten timeouts, at least 30]",
 )
-@click.option("--resume", is_flag=True, help="Go on with the last contest, on its own terms.")
+@results_options
+@click.option("--stay", is_flag=True, help="Go on showing the podium after writing the results.")
+@click.option(
+    "--resume",
+    is_flag=False,
+    flag_value=_LAST,
+    metavar="[ID]",
+    help="Go on with the last unfinished contest, or the one named. If it is over, show it.",
+)
+@click.option(
+    "--list",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_list_contests,
+    help="List the contests so far, with their ids, and exit.",
+)
 @click.option("--competition", is_flag=True, expose_value=False, help="Always on in a contest.")
-def command(
-    rules: Rules,
-    seed: int | None,
-    history: Path | None,
-    results: Path | None,
-    resume: bool,
-    **options: Any,
-) -> None:
+def command(resume: str | None, **options: Any) -> None:
     """Hold a contest for bots, and rank them by skill, not luck.
 
-    Bots join a lobby. When you start it, each plays the same number of rounds from its own
-    secret shoes, while the page shows a live leaderboard and then a podium.
+    Bots join a lobby. When you start it, all play the same rounds, while the page shows a live
+    leaderboard and then a podium. A bot that is late or loses its connection is waited for.
 
     \b
     Examples:
       upcard contest --host 0.0.0.0
-      upcard contest --rounds 10000 --start-with 30 --results results.csv
+      upcard contest --start-with 30 --results results.html --feedback feedback --stay
+      upcard contest --heats arena,vegas,european --rounds 3000
       upcard contest --resume
     """
     import asyncio
 
+    from upcard.arena.contest.archive import other_unfinished
     from upcard.arena.contest.contest import Contest
-    from upcard.arena.contest.ledger import latest_ledger, new_ledger
-    from upcard.arena.contest.results import check_results_file
+    from upcard.arena.contest.keyboard import take_commands
+    from upcard.arena.server import serve
     from upcard.arena.settings import Settings
-    from upcard.game.shuffles import secret_seed, seed_hash
-    from upcard.history.writer import HistoryWriter
 
-    terms = {name: options.pop(name) for name in (*_TERMS, *_PLACE)}
+    ledger = _new_contest(options) if resume is None else _earlier_contest(resume, options)
+    _choose_outputs(ledger, options)
+    heats = ledger.schedule()
+    settings = Settings(
+        heats[ledger.heat].rules,
+        competition=True,
+        coach=False,
+        **{name: getattr(ledger, name) for name in (*_PLACE, "timeout")},
+        **{name: options[name] for name in _DISPLAY},
+    )
+    if int(ledger.seed) < 2**64 or any(heat.rules.shuffle == "classic" for heat in heats):
+        note("A short --seed or shuffle=classic lets a bot work out the cards.")
+
+    async def hold(contest: Contest) -> None:
+        take_commands(contest)
+        await serve(contest)
+
+    with ledger.claimed(), ExitStack() as files, log() as say:
+        histories = [files.enter_context(_history(ledger, heat)) for heat in heats]
+        asyncio.run(hold(Contest(settings, say, ledger, histories, other_unfinished(ledger))))
+
+
+def _new_contest(options: dict[str, Any]) -> "Ledger":
+    from upcard.arena.contest.ledger import new_ledger
+    from upcard.game.shuffles import secret_seed
+    from upcard.support.rules_file import preset_name
+
+    rules, history = options["rules"], options["history"]
+    heats = read_heats(options["heats"]) if options["heats"] else {preset_name(rules) or "": rules}
+    heats = {name: _fit_to_deal(rules, options["deal"]) for name, rules in heats.items()}
+    if history and history.exists() and not history.is_file():
+        raise UpcardError(f"A contest is scored from its history, so {history} must be a file.")
+    seed = secret_seed() if options["seed"] is None else options["seed"]
+    return new_ledger(heats, seed, history, **{name: options[name] for name in (*_TERMS, *_PLACE)})
+
+
+def _fit_to_deal(rules: Rules, deal: str) -> Rules:
+    from upcard.game.duplicate import duplicate_rules
+
+    if deal == "separate":
+        return rules
+    fitted = duplicate_rules(rules)
+    if rules.max_bet is None:
+        note(f"A duplicate deal needs a greatest bet, so max_bet is {fitted.max_bet:,}.")
+    return fitted
+
+
+def _earlier_contest(id: str, options: dict[str, Any]) -> "Ledger":
+    from upcard.arena.contest import archive
+
+    ledger = archive.contest_to_resume() if id == _LAST else archive.named_contest(id)
+    if ledger.entries and not Path(ledger.history).is_file():
+        raise UpcardError(f"Cannot resume without the contest's history, {ledger.history}.")
     given = _given_options()
-    if resume:
-        ledger = latest_ledger()
-        ledger.results = str(results.resolve()) if results else ledger.results
-        for name in given.keys() & _PLACE:
-            setattr(ledger, name, terms[name])
-        rules = Rules().replace(**ledger.rules)
-        if not Path(ledger.history).is_file():
-            raise UpcardError(f"Cannot resume without the contest's history, {ledger.history}.")
-    else:
-        ledger = new_ledger(
-            rules, secret_seed() if seed is None else seed, history, results, **terms
-        )
-    if ledger.results:
-        check_results_file(Path(ledger.results), Path(ledger.history))
-    options |= {name: getattr(ledger, name) for name in (*_PLACE, "timeout")}
-    settings = Settings(rules, competition=True, coach=False, **options)
-    promise = seed_hash(int(ledger.seed))
-    with (
-        ledger.claimed(),
-        HistoryWriter(Path(ledger.history), rules, "contest", promise, ledger.id) as writer,
-        log() as say,
-    ):
-        if resume:
-            if fixed := [flag for name, flag in given.items() if name not in _FREE_ON_RESUME]:
-                say(f"The contest keeps its own terms, whatever is given for {either(fixed)}.")
-            say(f"Replaying {ledger.history} ...")
-        if int(ledger.seed) < 2**64 or rules.shuffle == "classic":
-            say("Warning: a short --seed or shuffle=classic lets a bot work out the cards.")
-        contest = Contest(settings, say, ledger, writer, lambda final: _publish(say, ledger, final))
-        asyncio.run(_hold(contest))
+    for name in given.keys() & _PLACE:
+        setattr(ledger, name, options[name])
+    if fixed := [flag for name, flag in given.items() if name not in _FREE_ON_RESUME]:
+        note(f"The contest keeps its own terms, whatever is given for {either(fixed)}.")
+
+    if ledger.phase == "over" and id != _LAST:  # it is only being looked at
+        ledger.results, ledger.feedback = [], None
+    for path in archive.files_of_later_contests(ledger) & {*ledger.results, ledger.feedback}:
+        note(f"{path} now belongs to a later contest, so this one will leave it alone.")
+        ledger.results = [other for other in ledger.results if other != path]
+        ledger.feedback = None if ledger.feedback == path else ledger.feedback
+    return ledger
 
 
 def _given_options() -> dict[str, str]:
@@ -111,56 +167,28 @@ def _given_options() -> dict[str, str]:
     }
 
 
-async def _hold(contest: "Contest") -> None:
-    import asyncio
-    from threading import Thread
+def _choose_outputs(ledger: "Ledger", options: dict[str, Any]) -> None:
+    """Those that were typed replace those that the contest had. Check now that they will do."""
+    from upcard.report.publish import check_destinations
 
-    from upcard.arena.server import serve
-
-    loop = asyncio.get_running_loop()
-
-    def start() -> None:
-        try:
-            contest.start()
-        except UpcardError as error:
-            contest.say(str(error))
-
-    def wait_for_enter() -> None:
-        with suppress(OSError, RuntimeError):
-            while os.read(0, 1024):
-                loop.call_soon_threadsafe(start)
-
-    if not _in_background():
-        Thread(target=wait_for_enter, daemon=True).start()
-    await serve(contest)
+    ledger.stay = ledger.stay or options["stay"]
+    ledger.results = [str(path.resolve()) for path in options["results"]] or ledger.results
+    if options["feedback"]:
+        ledger.feedback = str(options["feedback"].resolve())
+    feedback = Path(ledger.feedback) if ledger.feedback else None
+    check_destinations([Path(path) for path in ledger.results], feedback, [Path(ledger.history)])
 
 
-def _in_background() -> bool:
-    """A shell stops a background job that reads from the terminal."""
-    if sys.platform != "win32" and os.isatty(0):
-        with suppress(OSError):
-            return os.tcgetpgrp(0) != os.getpgrp()
-    return False
+def _history(ledger: "Ledger", heat: "Heat") -> "HistoryWriter":
+    from upcard.game.shuffles import seed_hash
+    from upcard.history.writer import HistoryWriter
 
-
-def _publish(say: Callable[[str], None], ledger: "Ledger", standings: list["Standing"]) -> None:
-    from rich.console import Console
-
-    from upcard.arena.contest.results import verdict, write_results
-    from upcard.report.standings import standings_table
-
-    console = Console(highlight=False)
-    with console.capture() as table:
-        console.print(standings_table(standings))
-    say(f"\n{table.get()}\n{verdict(standings)}")
-    say(f"The seed was {ledger.seed}. Verify every card with:")
-    say(f'  upcard replay --quiet "{ledger.history}"')
-    if ledger.results:
-        try:
-            write_results(Path(ledger.results), ledger, standings)
-        except UpcardError as error:
-            again = "Nothing is lost. Write them with: upcard contest --resume --results FILE"
-            raise UpcardError(f"{error} {again}") from None
-        say(f"The results are in {ledger.results}.")
-    else:
-        say("The podium stays on the page. Ctrl-C closes the contest.")
+    return HistoryWriter(
+        Path(ledger.history),
+        heat.rules,
+        "contest",
+        seed_hash(heat.seed),
+        heat.game,
+        duplicate=ledger.rounds if ledger.deal == "duplicate" else None,
+        event=ledger.id if len(ledger.heats) > 1 else None,
+    )

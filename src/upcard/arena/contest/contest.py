@@ -1,271 +1,308 @@
-"""A contest: a lobby, then the same number of rounds for every bot, then a ranking by skill."""
+"""A contest as a room: who may enter, what the organiser may do, and how it begins and ends."""
 
 import asyncio
 import secrets
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, suppress
+from itertools import count
 
-from msgspec.structs import replace
-
+from upcard.arena.contest import reports
 from upcard.arena.contest.entrant import Entrant
 from upcard.arena.contest.ledger import Entry, Ledger
-from upcard.arena.contest.projector import replay_rounds
-from upcard.arena.contest.results import verdict
-from upcard.arena.contest.state import ContestState
+from upcard.arena.contest.open_rounds import open_rounds
+from upcard.arena.contest.progress import Progress, default_time_bank
+from upcard.arena.contest.projector import Projector
+from upcard.arena.contest.referee import Referee
+from upcard.arena.contest.scoring import Scoring
+from upcard.arena.contest.state import ContestState, contest_state, early_end
+from upcard.arena.net.clock import FairClock
 from upcard.arena.net.link import Link
 from upcard.arena.player import Player
 from upcard.arena.room import Room
 from upcard.arena.settings import Settings
-from upcard.arena.spectate.broadcast import Broadcast
-from upcard.arena.spectate.leaderboard import entrants, leaderboard
-from upcard.game.errors import UpcardError
-from upcard.game.record import RoundRecord
-from upcard.game.shuffles import seed_hash
-from upcard.history.lines import read_lines
+from upcard.game.errors import UpcardError, quote
 from upcard.history.writer import HistoryWriter
 from upcard.protocol.answers import Data
-from upcard.protocol.messages import ContestOver, ContestStarted, Kicked, Seated
-from upcard.skill.luck import prepare
-from upcard.skill.standings import TIEBREAK, Standing, rank
-from upcard.support.files import write_whole
-from upcard.support.text import counted, percent
+from upcard.protocol.messages import ContestOver, Kicked
+from upcard.support.text import counted
 
-_SECONDS_TO_FINISH_ROUNDS = 6  # seconds for open rounds to end after Ctrl-C
-_REPORT_EVERY = 10  # seconds
-
-
-def time_bank(rounds: int, entrants: int) -> float:
-    """Seconds for a bot's whole contest: enough for slow Wi-Fi, and a share of a busy server."""
-    return 30 + rounds * (0.04 + 0.001 * entrants)
+_UPDATE_EVERY = 0.5  # seconds between leaderboards
+_PARTING_EVERY = 10  # seconds for which the page shows a round on which the leaders parted
+_REPORT_EVERY = 10  # seconds between lines on the terminal
 
 
 class Contest(Room):
     mode = "contest"
     introduction = 2  # names are fixed at the start, so a slow starter gets time to give one
+    tests_silent_clients = True  # or a dead socket would count towards --start-with
 
     def __init__(
         self,
         settings: Settings,
         say: Callable[[str], None],
         ledger: Ledger,
-        history: HistoryWriter,
-        publish: Callable[[list[Standing]], None],
+        histories: Sequence[HistoryWriter],
+        paused: Sequence[Ledger],
     ) -> None:
+        """``histories`` has a writer for each heat. ``paused`` are other, unfinished contests."""
         super().__init__(settings, say)
-        self.ledger, self._history, self._publish = ledger, history, publish
-        self._seed = int(ledger.seed)
+        self.ledger, self._histories, self._paused = ledger, histories, paused
         self._entrants: dict[Player, Entrant] = {}
-        self._running: asyncio.Task[None] | None = None
-        self._final: list[Standing] | None = None
-        self._broadcast = Broadcast("", settings)
-        self.broadcasts[self._broadcast.id] = self._broadcast
+        self._resources = ExitStack()
+        self._projector = Projector(self, duplicate=ledger.deal == "duplicate")
+        self._referee: Referee | None = None  # until the start
 
     async def open(self) -> None:
-        prepare(self.settings.rules)
+        self._clock = FairClock()
+        self._scoring = self._resources.enter_context(closing(Scoring(self.ledger)))
         if self.ledger.entries:
-            self._restore()
-            self._run(resumed=True)
+            self.say(f"Replaying {self.ledger.history} ...")
+            for entry in self.ledger.entries:
+                self.players[entry.name.lower()] = Player(entry.name, "bot", 0, key=entry.key)
+            await self._enrol().restore()
+            self.spawn(self._run())
+        else:
+            self.ledger.phase = "lobby"
+            self.ledger.save()
+        self.spawn(self._clock.run())
+        self.spawn(self._scoring.work_ahead())
 
     async def close(self) -> None:
-        if self._running and not self._final:
-            # A round cut short would be dealt again to a bot that has seen it, so let them end.
-            for entrant in self._entrants.values():
-                entrant.back.set()
-            await asyncio.wait([self._running], timeout=_SECONDS_TO_FINISH_ROUNDS)
+        ledger = self.ledger
         await super().close()
-        if not self.ledger.path.exists():
+        self._resources.close()
+        if ledger.phase == "lobby":
+            ledger.phase = "cancelled"
             self.say("The contest did not start, so there is nothing to resume.")
-        elif not self._final:
-            self.say("The contest is paused. Go on with: upcard contest --resume")
+        elif ledger.phase == "running":
+            self.say(f"The contest is paused. Go on with: upcard contest --resume {ledger.id}")
+        else:
+            with suppress(OSError):
+                ledger.open_rounds_path.unlink()
+            return
+        self._save()
+
+    # What the organiser and the page are told
 
     def greeting(self, page_address: str) -> list[str]:
-        lines = [f"Seed hash: {seed_hash(self._seed)}", TIEBREAK]
-        if self._running and not any(entrant.playing for entrant in self._entrants.values()):
-            return ["This contest is already over."]
-        if self._running:
-            return [*lines, f"Resumed, {self._progress()} played. Waiting for the bots to return."]
-        if self.ledger.start_with:
-            return [*lines, f"It starts by itself with {counted(self.ledger.start_with, 'bot')}."]
-        link = f"{page_address}#start={self.ledger.secret}"
-        return [*lines, f"To start, press Enter here, or use your secret link: {link}"]
+        return reports.greeting(self.ledger, self._progress(), page_address, self._paused)
 
-    def standings(self) -> list[Standing]:
-        scores = {player.name: player.score for player in self._entrants}
-        notes = {entry.name: entry.unfinished for entry in self.ledger.entries if entry.unfinished}
-        return self._final or rank(scores, notes, tiebreak=True)
+    def status(self) -> str:
+        return reports.status(self.state(), self._progress())
 
     def state(self) -> ContestState:
-        ledger, final = self.ledger, self._final
-        if self._running:
-            rows = leaderboard(self.standings(), self.players)
-            for row in rows:
-                entrant = self._entrants[self.players[row.name.lower()]]
-                if not entrant.playing:
-                    row.status = "unfinished" if entrant.entry.unfinished else "finished"
-        else:
-            rows = entrants(self.players)
-        return ContestState(
-            id=ledger.id,
-            phase="over" if final else "running" if self._running else "lobby",
-            rounds=ledger.rounds,
-            start_with=ledger.start_with,
-            seed_hash=seed_hash(self._seed),
-            seed=ledger.seed if final else None,
-            tiebreak=TIEBREAK,
-            table=self._broadcast.id,
-            leaders=rows,
-            verdict=verdict(final) if final else "",
-        )
+        table = self._projector.broadcast.id
+        return contest_state(self.ledger, self.players, self._progress(), self._scoring, table)
 
     def lineups(self) -> dict[str, list[str]]:
-        return {self._broadcast.id: [name for name, _, _ in self._broadcast.occupants.values()]}
+        table = self._projector.broadcast
+        return {table.id: [occupant.name for occupant in table.occupants.values()]}
+
+    def results_page(self) -> str | None:
+        return self._scoring.results_page
+
+    def feedback_page(self, name: str) -> str | None:
+        return self._scoring.feedback_pages.get(name.lower())
+
+    # What the organiser may do. A refusal is an UpcardError.
 
     def organise(self, secret: object, action: object, name: object) -> None:
-        if not secrets.compare_digest(str(secret).strip().encode(), self.ledger.secret.encode()):
+        given = str(secret).strip().encode(errors="replace")
+        if not secrets.compare_digest(given, self.ledger.secret.encode()):
             raise UpcardError("That is not the organiser's secret, which the terminal shows.")
         if action == "start":
             self.start()
+        elif action == "end":
+            self.end_early()
+        elif action == "remove":
+            self.remove(str(name))
+        elif action != "check":
+            raise UpcardError(f"The organiser can start, end or remove, but not {quote(action)}.")
 
     def start(self) -> None:
-        if self._running:
+        ledger = self.ledger
+        if self._referee:
             raise UpcardError("The contest has already started.")
         if not self.players:
             raise UpcardError("No bot has joined yet.")
-        ledger = self.ledger
-        bank = ledger.time_bank or time_bank(ledger.rounds, len(self.players))
+        length = self.state().length
+        bank = ledger.time_bank or default_time_bank(ledger.total_rounds)
+        ledger.phase = "running"
         for player in self.players.values():
-            player.named = True  # its shoes go by its name
-            entry = Entry(player.name, player.key, player.link.address if player.link else "", bank)
-            ledger.entries.append(entry)
-            self._enrol(entry, player)
+            assert player.link  # a bot that leaves the lobby is forgotten
+            ledger.entries.append(Entry(player.name, player.key, player.link.address, bank))
+        self._enrol()
         self.say(
-            f"Started: {counted(len(self.players), 'bot')}, {counted(ledger.rounds, 'round')} each,"
-            f" with a time bank of {bank:,.0f} s."
+            f"Started: {counted(len(self.players), 'bot')},"
+            f" {counted(ledger.total_rounds, 'round')} each, with a time bank of {bank:,.0f} s."
+            f" {length}"
         )
-        for entrant in self._entrants.values():
-            self._tell_status(entrant)
-        self._run(resumed=False)
+        self.spawn(self._run())
+
+    def end_early(self) -> None:
+        self._referee_of_running_contest().end_early()
+        self.say(early_end(self.ledger))
+
+    def remove(self, name: str) -> None:
+        player, why = self.players.get(name.lower()), "The organiser removed it."
+        if player is None:
+            raise UpcardError(f"No bot here is called {quote(name)}.")
+        if self._referee is None:
+            assert player.link
+            player.link.kick("removed", why)
+        elif self._entrants[player].out:
+            raise UpcardError(f"{player.name} is already out.")
+        else:
+            self._referee_of_running_contest().put_out(self._entrants[player], why, "removed")
+
+    # Bots coming and going
 
     def recall(self, key: str) -> Player | None:
-        return next((player for player in self.players.values() if player.key == key), None)
+        known = next((player for player in self.players.values() if player.key == key), None)
+        if known or self._referee or self._is_full():
+            return known
+        # The organiser may have meant to resume. A new token would shut the bot out of that.
+        for entry in (entry for ledger in self._paused for entry in ledger.entries):
+            if entry.key == key:
+                chips = self.settings.rules.chips
+                return Player(self.free_name(entry.name), "bot", chips, key=key, named=True)
+        return None
 
     def enter(self, link: Link, name: str | None, wish: Data) -> None:
-        if not self._running:
-            if len(self.players) < (most := self.settings.limits.entrants):
-                super().enter(link, name, wish)
-            else:
-                link.kick("capacity_reached", f"The contest is full, with {most:,} bots.")
-            return
-        # A 2015 bot holds no token, so it is known by its name and its address.
-        player = self.players.get((name or "").lower())
-        absent = player and not player.key and not player.link
-        if player and absent and self._entrants[player].entry.address == link.address:
-            self.attach(link, player, None, wish)
-        elif player:
-            way = "with its token" if player.key else "from its first address, once it has left"
-            link.kick(
-                "contest_closed",
-                f"The contest has started, and {player.name} can come back only {way}.",
-            )
+        if self._referee:
+            self._let_back_in(link, name, wish)
+        elif self._is_full():
+            link.kick("capacity_reached", f"The contest is full, with {len(self.players):,} bots.")
         else:
-            link.kick("contest_closed", "The contest has started, and takes no more bots.")
+            super().enter(link, name, wish)
 
     def arrived(self, player: Player, wish: Data) -> None:
-        if entrant := self._entrants.get(player):
-            self._tell_status(entrant)
-            entrant.back.set()
-        elif len(self.players) == self.ledger.start_with:
-            self.start()
+        if self._referee is None:
+            if len(self.players) == self.ledger.start_with:
+                self.start()
+        elif self._scoring.results:
+            self._say_goodbye(player)
+        elif (entrant := self._entrants[player]).out and player.link:
+            why = f"{player.name} is out of the contest. {entrant.entry.unfinished}"
+            player.link.kick("contest_closed", why)
+        else:
+            self._referee.seat(entrant)
 
     def departed(self, player: Player, kick: Kicked | None) -> None:
-        entrant = self._entrants.get(player)
-        if entrant is None:
+        if self._referee is None:
             self.forget(player)
-        elif kick and kick.reason != "shutdown" and entrant.playing:
-            entrant.entry.unfinished = f"It was kicked. {kick.message}"
+        elif kick and kick.reason != "shutdown" and self.ledger.phase == "running":
+            entrant = self._entrants[player]
+            if entrant in self._referee.progress().playing:
+                self._referee.strike_off(entrant, f"It was kicked. {kick.message}")
+                self._save()
 
     def changed(self, player: Player) -> None:
         if entrant := self._entrants.get(player):
             entrant.entry.key = player.key
+            self._save()
 
-    def _enrol(self, entry: Entry, player: Player) -> Entrant:
-        terms = self.settings.rules, self.ledger.rounds, self._seed, self._history
-        self.players[player.name.lower()] = player
-        self._entrants[player] = entrant = Entrant(entry, player, *terms)
-        return entrant
+    def _is_full(self) -> bool:
+        return len(self.players) >= self.settings.limits.entrants
 
-    def _restore(self) -> None:
-        chips, path = self.settings.rules.chips, Path(self.ledger.history)
-        entrants = {
-            entry.name: self._enrol(
-                entry, Player(entry.name, "bot", chips, key=entry.key, named=True)
+    def _let_back_in(self, link: Link, name: str | None, wish: Data) -> None:
+        """A 2015 bot holds no token, so it is known by its address, and its name if it has one."""
+        for player, entrant in self._entrants.items():
+            is_its_name = player.name.lower() == name.lower() if name else entrant.is_nameless
+            # After an outage, its old connection may look open although it is dead.
+            is_away = entrant.is_away(self.ledger.timeout)
+            if is_its_name and is_away and not player.key and entrant.entry.address == link.address:
+                self.attach(link, player, None, wish)
+                return
+        if known := self.players.get((name or "").lower()):
+            way = "with its token" if known.key else "from its first address, once it has left"
+            why = f"The contest has started, and {known.name} can come back only {way}."
+        else:
+            why = "The contest has started, and takes no more bots."
+        link.kick("contest_closed", why)
+
+    # From the start to the podium
+
+    def _enrol(self) -> Referee:
+        for entry in self.ledger.entries:
+            player = self.players[entry.name.lower()]
+            player.named = True  # the history knows it by this name
+            self._entrants[player] = Entrant(entry, player, self._clock)
+        saved = open_rounds(self.ledger.open_rounds_path, len(self._entrants))
+        slots = dict(
+            zip(self._entrants.values(), self._resources.enter_context(saved), strict=True)
+        )
+        self._referee = Referee(self, self.ledger, self._scoring, self._projector, slots)
+        return self._referee
+
+    async def _run(self) -> None:
+        assert self._referee
+        ledger = self.ledger
+        if ledger.phase == "running":
+            ledger.save()
+            shows = [self._projector.run(), self._follow(), self._report()]
+            running = [self.spawn(show) for show in shows]
+            await self._referee.play(self._histories)
+            for task in running:
+                task.cancel()
+        await self._publish()
+
+    async def _publish(self) -> None:
+        ledger, results = self.ledger, await self._scoring.finish()
+        names = [entry.name for entry in ledger.entries]
+        for heat, history in zip(ledger.schedule(), self._histories, strict=True):
+            history.close_ranking(
+                names, ledger.unfinished_in(heat.index), ledger.rounds_ranked(heat.index)
             )
-            for entry in self.ledger.entries
-        }
-        for number, line in read_lines(path):
-            if isinstance(line, RoundRecord) and line.game == self._history.game:
-                try:
-                    entrants[line.table].restore(line)
-                except (UpcardError, KeyError) as error:
-                    why = error if line.table in entrants else "Its bot is not in the ledger."
-                    raise UpcardError(
-                        f"Cannot resume: line {number:,} of {path} is wrong. {why}"
-                    ) from None
-
-    def _tell_status(self, entrant: Entrant) -> None:
-        """Tell a bot where it stands, at the start or on its return."""
-        link, entry = entrant.player.link, entrant.entry
-        if link and self._final:
-            standing = next(s for s in self._final if s.name == entry.name)
-            link.send(
-                ContestOver(standing.rank, len(self._final), standing.finished, self.ledger.seed)
-            )
-        elif link and entry.unfinished:
-            link.kick("contest_closed", f"{entry.name} is out of the contest. {entry.unfinished}")
-        elif link:
-            played, bank = entrant.player.score.rounds, round(entry.time_left, 1)
-            link.send(ContestStarted(self.ledger.rounds, played, bank, seed_hash(self._seed)))
-            link.send(Seated(self._broadcast.id, 0))
-
-    def _run(self, resumed: bool) -> None:
-        self._running = self.spawn(self._play(resumed))
-
-    async def _play(self, resumed: bool) -> None:
-        ledger, entrants = self.ledger, list(self._entrants.values())
-        ledger.save()
-        showing = self.spawn(replay_rounds(self._broadcast, entrants, self.settings.pace))
-        terms = self.done.is_set, self.settings.timeout, resumed
-        playing = {self.spawn(entrant.play(*terms)) for entrant in entrants}
-        clock = asyncio.get_running_loop().time
-        reported = clock()
-        while playing:
-            _, playing = await asyncio.wait(
-                playing, timeout=0.5, return_when=asyncio.FIRST_COMPLETED
-            )
-            await asyncio.to_thread(write_whole, ledger.path, ledger.text())
-            if playing and clock() > reported + _REPORT_EVERY:
-                reported = clock()
-                self.say(f"{self._progress()} played; {self.standings()[0].name} leads.")
-        showing.cancel()
-        if not any(entrant.playing for entrant in entrants):
-            self._finish()
-
-    def _finish(self) -> None:
-        self._final = [self._with_loans(standing) for standing in self.standings()]
-        self._history.show_seed(self._seed)
-        for entrant in self._entrants.values():
-            self._tell_status(entrant)
-        self._publish(self._final)
-        if self.ledger.results:
+            history.show_seed(heat.seed)
+        for player in self._entrants:
+            self._say_goodbye(player)
+        self.say(reports.outcome(ledger, results))
+        try:
+            await self._scoring.write_files()
+        except UpcardError as error:
+            again = f"upcard contest --resume {ledger.id} --results FILE"
+            raise UpcardError(f"{error} Nothing is lost. Write them with: {again}") from None
+        if ledger.stays_open:
+            await self._scoring.draw_pages()
+        else:
             self.done.set()
+        self.say(reports.last_words(ledger))
 
-    def _with_loans(self, standing: Standing) -> Standing:
-        player, chips = self.players[standing.name.lower()], self.settings.rules.chips
-        loans = (player.chips - player.score.net) // chips - 1
-        often = "once" if loans == 1 else f"{loans:,} times"
-        note = f"It went broke {often}." if loans else ""
-        return replace(standing, note=f"{standing.note} {note}".strip())
+    async def _follow(self) -> None:
+        """Keep the leaderboard and the round on show up to date."""
+        assert self._referee
+        for update in count(1):
+            await asyncio.sleep(_UPDATE_EVERY)
+            await self._scoring.update([e.name for e in self._referee.progress().stragglers])
+            if not self._scoring.parting or update % round(_PARTING_EVERY / _UPDATE_EVERY) == 0:
+                still_in = self._referee.progress().still_in
+                await self._scoring.find_parting(min((e.played for e in still_in), default=0))
 
-    def _progress(self) -> str:
-        played = sum(player.score.rounds for player in self._entrants)
-        return percent(played / (self.ledger.rounds * len(self._entrants)), 0)
+    async def _report(self) -> None:
+        while True:
+            await asyncio.sleep(_REPORT_EVERY)
+            self.say(self.status())
+
+    def _say_goodbye(self, player: Player) -> None:
+        standings = self._scoring.standings
+        own = next(standing for standing in standings if standing.name == player.name)
+        self.dismiss(player, ContestOver(own.rank, len(standings), own.finished, self.ledger.seed))
+
+    def _progress(self) -> Progress | None:
+        return self._referee.progress() if self._referee else None
+
+    def _referee_of_running_contest(self) -> Referee:
+        if self._referee is None:
+            raise UpcardError("The contest has not started. Ctrl-C closes the lobby.")
+        if self.ledger.phase == "over":
+            raise UpcardError("The contest is already over.")
+        return self._referee
+
+    def _save(self) -> None:
+        """For where an error has nobody to go to. It stops the server, as a failed task does."""
+        try:
+            self.ledger.save()
+        except UpcardError as error:
+            self.failure = self.failure or error
+            self.done.set()

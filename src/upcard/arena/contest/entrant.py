@@ -1,83 +1,66 @@
-"""One bot's contest: its own table, its own shoes and its own clock."""
+"""A bot that has entered a contest, and the time that the contest spends waiting for it."""
 
-import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Awaitable
+from time import monotonic
+from typing import TypeVar
 
 from upcard.arena.contest.ledger import Entry
-from upcard.arena.dealer import Dealer
+from upcard.arena.net.clock import FairClock
 from upcard.arena.player import Player
-from upcard.game.moves import is_broke
-from upcard.game.record import RoundRecord, replay
-from upcard.game.rules import Rules
-from upcard.game.shuffles import derive_seed
-from upcard.game.table import Table
-from upcard.history.reader import deal_again
-from upcard.history.writer import HistoryWriter
-from upcard.protocol.messages import ToppedUp, line
 
-_AWAY = 10  # timeouts for which an absent bot is awaited
-_AWAY_ON_RESUME = 40  # longer, since people may have to restart their bots
-_IDLE = 0.02  # seconds after a round without a bet
+Answer = TypeVar("Answer")
 
 
 class Entrant:
-    def __init__(
-        self,
-        entry: Entry,
-        player: Player,
-        rules: Rules,
-        rounds: int,
-        seed: int,
-        history: HistoryWriter,
-    ) -> None:
-        self.entry, self.player, self._rounds = entry, player, rounds
-        # With shared shoes, a second connection would show a bot's author the cards to come.
-        table = Table(rules, seed=derive_seed(seed, entry.name))
-        self.dealer = Dealer(entry.name, table, history)
-        self.dealer.players[0] = player
-        self.back = asyncio.Event()  #: set when there is a reason to stop waiting for the bot
+    def __init__(self, entry: Entry, player: Player, clock: FairClock) -> None:
+        self.entry, self.player, self.name = entry, player, entry.name
+        self.played = 0  #: rounds, in the heat that is in play
+        #: The server was restarted and the bot has not come back yet, which is not its fault.
+        self.excused = False
+        self._clock = clock
+        self._asked_at: float | None = None
+        self._pace_since = monotonic(), 0  # a time, and the rounds that it had played by then
 
     @property
-    def complete(self) -> bool:
-        return self.player.score.rounds >= self._rounds
+    def out(self) -> bool:
+        return bool(self.entry.unfinished)
 
     @property
-    def playing(self) -> bool:
-        return not (self.complete or self.entry.unfinished)
+    def is_nameless(self) -> bool:
+        """Whether it goes by the name that the server gave it."""
+        return self.name.rstrip("0123456789") == "PlayerBot"
 
-    def restore(self, recorded: RoundRecord) -> None:
-        """Play a recorded round again, to bring the shoe, chips and score to where they were."""
-        dealer = self.dealer
-        round = replay(dealer.rules, recorded, lambda record: deal_again(dealer.table, record))
-        dealer.credit(round)
+    @property
+    def waited(self) -> float:
+        """How many seconds its open question has gone unanswered."""
+        return 0 if self._asked_at is None else self._clock.now() - self._asked_at
 
-    async def play(self, stopping: Callable[[], bool], timeout: float, resumed: bool) -> None:
-        """Play to the end. A bot that drops is awaited for a while, on its own clock."""
-        entry, player, rules = self.entry, self.player, self.dealer.rules
-        if resumed and self.playing:  # the break was the server's doing, so no clock runs
-            await self._await_return(_AWAY_ON_RESUME * timeout)
-        clock = asyncio.get_running_loop().time
-        deadline = clock() + entry.time_left
-        while self.playing and not stopping():
-            if entry.time_left <= 0:
-                entry.unfinished = "Its time bank ran out."
-                if player.link:
-                    player.link.kick("time_bank", entry.unfinished)
-            elif player.link is None:
-                self.back.clear()
-                await self._await_return(min(_AWAY * timeout, entry.time_left))
-            else:
-                if is_broke(rules, player.chips):
-                    player.chips += rules.chips  # a loan: the score counts only rounds' results
-                    player.link.tell(line(ToppedUp(player.chips)))
-                if not await self.dealer.play_round():
-                    await asyncio.sleep(_IDLE)  # it may have been asked nothing, without a wait
-            entry.time_left = max(deadline - clock(), 0)
-        self.dealer.flush()
+    @property
+    def time_left(self) -> float:
+        return self.entry.time_left - (0 if self.excused else self.waited)
 
-    async def _await_return(self, seconds: float) -> None:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self.back.wait(), seconds)
-        if not self.back.is_set():
-            self.entry.unfinished = "It left and did not come back."
+    @property
+    def seconds_a_round(self) -> float | None:
+        """Its pace since the heat began or it last came back."""
+        since, played_then = self._pace_since
+        rounds = self.played - played_then
+        return (monotonic() - since) / rounds if rounds > 0 else None
+
+    def is_away(self, timeout: float) -> bool:
+        """Whether it has lost its connection, or is late with an answer."""
+        return self.player.link is None or self.waited > timeout
+
+    async def timed(self, question: Awaitable[Answer]) -> Answer:
+        """Wait for an answer, and take the time from its time bank."""
+        self._asked_at = self._clock.now()
+        try:
+            return await question
+        finally:
+            self.entry.time_left, self._asked_at = self.time_left, None
+
+    def take_seat(self) -> None:
+        """It begins a heat, or is back. An absence is charged to it, unless that is excused."""
+        self.entry.time_left, self.excused = self.time_left, False
+        self._pace_since = monotonic(), self.played
+        if self._asked_at is not None:
+            self._asked_at = self._clock.now()

@@ -1,115 +1,177 @@
-"""What a contest keeps on disk, so that it can go on after a crash.
+"""A contest's ledger: its terms, its entrants and how far it has got.
 
-The history is the only record of rounds. The ledger holds the rest, and is replaced whole.
+With the history, which is the only record of settled rounds, and the open rounds, it is all that
+a contest needs to go on after a crash. Each change is saved before anyone is told of it.
 """
 
 import secrets
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
 
 from upcard.game.errors import UpcardError
 from upcard.game.rules import Rules
+from upcard.game.shuffles import derive_seed
 from upcard.support.database import explained
 from upcard.support.files import data_folder, read_text, reason, write_whole
 
-VERSION = 1
+VERSION = 2
+
+Deal = Literal["duplicate", "separate"]
+#: A lobby that the organiser closed without starting is "cancelled".
+Phase = Literal["lobby", "cancelled", "running", "over"]
 
 _Port = Annotated[int, Meta(ge=0, le=65_535)]
+_Seconds = Annotated[float, Meta(gt=0)]
+
+_saving = threading.Lock()  # the clocks are saved from a thread, and all else at once
 
 
 class Entry(Struct):
     name: str
     key: str | None  #: the hash of its token
     address: str
-    time_left: float
-    unfinished: str = ""  #: why, once it is so
+    time_left: float  #: the seconds in its time bank
+    unfinished: str = ""  #: why it is out of the contest, if it is
+    out_in_heat: int = 0  #: the index of the heat in which that happened
+
+
+class HeatTerms(Struct):
+    name: str
+    rules: dict[str, Any]
+
+
+class Heat(Struct, frozen=True):
+    """One set of rules, and its game in the history. A plain contest is a single heat."""
+
+    index: int
+    name: str
+    rules: Rules
+    seed: int
+    game: str
 
 
 class Ledger(Struct, kw_only=True):
     version: int = VERSION
     id: str
-    rules: dict[str, Any]
-    rounds: Annotated[int, Meta(gt=0)]
+    heats: Annotated[list[HeatTerms], Meta(min_length=1)]
+    deal: Deal
+    rounds: Annotated[int, Meta(gt=0)]  #: for each bot, in each heat
     seed: Annotated[str, Meta(pattern="^[0-9]{1,39}$")]
     secret: str
-    history: str
-    results: str | None
-    timeout: Annotated[float, Meta(gt=0)]
-    time_bank: float | None  #: None leaves it to the size of the field
+    timeout: _Seconds
+    patience: _Seconds | None = None  #: None leaves it to the timeout
+    time_bank: float | None  #: None leaves it to the number of rounds
     start_with: int | None
+
+    history: str
+    results: list[str]
+    feedback: str | None = None
+    stay: bool = False
+
     # Where it last listened, which is where the bots will look for it again.
     host: str = "127.0.0.1"
     port: _Port = 8000
     web_port: _Port = 8001
+
+    phase: Phase = "lobby"
+    heat: Annotated[int, Meta(ge=0)] = 0  #: the index of the heat in play, or of the last played
+    ended_after: int | None = None  #: that heat's rounds that count, if the organiser ended it
     entries: list[Entry] = field(default_factory=list)  #: empty until the start
+
+    def __post_init__(self) -> None:
+        if self.heat >= len(self.heats):
+            raise ValueError("the heat in play is not one of its heats")
 
     @property
     def path(self) -> Path:
-        return _folder() / f"{self.id}.json"
+        return contests_folder() / f"{self.id}.json"
 
-    def text(self) -> str:
-        return msgspec.json.format(msgspec.json.encode(self).decode()) + "\n"
+    @property
+    def open_rounds_path(self) -> Path:
+        return self.path.with_suffix(".open")
+
+    @property
+    def total_rounds(self) -> int:
+        return self.rounds * len(self.heats)
+
+    @property
+    def stays_open(self) -> bool:
+        """Whether the server goes on showing the podium once the results are out."""
+        return self.stay or not (self.results or self.feedback)
+
+    def schedule(self) -> list[Heat]:
+        heats = []
+        for index, terms in enumerate(self.heats):
+            seed, game = int(self.seed), self.id
+            if len(self.heats) > 1:
+                seed, game = derive_seed(seed, f"heat {index + 1}"), f"{game}-{index + 1}"
+            heats.append(Heat(index, terms.name, Rules().replace(**terms.rules), seed, game))
+        return heats
+
+    def unfinished_in(self, heat: int) -> dict[str, str]:
+        """Why each bot that did not finish this heat is out, by its name."""
+        out = [entry for entry in self.entries if entry.unfinished and entry.out_in_heat <= heat]
+        return {entry.name: entry.unfinished for entry in out}
+
+    def rounds_ranked(self, heat: int) -> int:
+        """How many of this heat's rounds count. An early end leaves later heats with none."""
+        if self.ended_after is None or heat < self.heat:
+            return self.rounds
+        return self.ended_after if heat == self.heat else 0
 
     def save(self) -> None:
-        write_whole(self.path, self.text())
+        with _saving:
+            write_whole(self.path, msgspec.json.format(msgspec.json.encode(self)) + b"\n")
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        """Keep a second server off this contest. SQLite's lock is portable, and dies with us."""
+        """Keep a second server off this contest. The lock ends with us, even on ``kill -9``."""
         lock = self.path.with_suffix(".lock")
+        # SQLite's lock and no other, because a server of the last release takes this one too.
         with explained(lock), closing(sqlite3.connect(lock, timeout=1)) as db:
             try:
                 db.execute("PRAGMA journal_mode = OFF")
                 db.execute("BEGIN EXCLUSIVE")
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                    raise UpcardError("The last contest is still open. Stop it first.") from None
+                    raise UpcardError(
+                        f"The contest {self.id} is still open. Stop it first."
+                    ) from None
                 raise
             yield
         with suppress(OSError):
             lock.unlink()
 
 
-def new_ledger(
-    rules: Rules, seed: int, history: Path | None, results: Path | None, **terms: Any
-) -> Ledger:
+def new_ledger(heats: dict[str, Rules], seed: int, history: Path | None, **terms: Any) -> Ledger:
     id = f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(2)}"
     return Ledger(
         id=id,
-        rules=rules.as_dict(),
+        heats=[HeatTerms(name, rules.as_dict()) for name, rules in heats.items()],
         seed=str(seed),
         secret=secrets.token_hex(8),
-        history=str((history or _folder() / f"{id}.jsonl").resolve()),
-        results=str(results.resolve()) if results else None,
+        history=str((history or contests_folder() / f"{id}.jsonl").resolve()),
+        results=[],
         **terms,
     )
-
-
-def latest_ledger() -> Ledger:
-    """The contest that was last at work. One that never left its lobby has no ledger on disk."""
-    path = max(_folder().glob("*.json"), key=lambda path: path.stat().st_mtime, default=None)
-    if path is None:
-        raise UpcardError(
-            f"There is no contest to resume: none has been started in {_folder()}."
-            " Leave out --resume to open a new one."
-        )
-    return read_ledger(path)
 
 
 def read_ledger(path: Path) -> Ledger:
     text = read_text(path, "contest")
     try:
-        version = msgspec.json.decode(text, type=dict).get("version")
+        fields = msgspec.json.decode(text, type=dict)
+        version = fields.get("version")
         if type(version) is int and version > VERSION:
             raise UpcardError(f"{path} was saved by a newer upcard. Upgrade upcard to resume it.")
-        return msgspec.json.decode(text, type=Ledger)
+        return msgspec.convert(_from_version_1(fields) if version == 1 else fields, Ledger)
     except msgspec.DecodeError as error:
         raise UpcardError(
             f"{path} is damaged ({error}) and has been left as it is."
@@ -117,7 +179,28 @@ def read_ledger(path: Path) -> Ledger:
         ) from None
 
 
-def _folder() -> Path:
+def _from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
+    """It had one set of rules and one results file, and was first saved at the start."""
+    shown_seed = f'{{"type":"seed","seed":"{fields.get("seed")}"}}\n'
+    return fields | {
+        "version": VERSION,
+        "heats": [{"name": "", "rules": fields.get("rules")}],
+        "deal": "separate",
+        "results": [fields["results"]] if fields.get("results") else [],
+        "phase": "over" if _ends_with(Path(str(fields.get("history"))), shown_seed) else "running",
+    }
+
+
+def _ends_with(path: Path, text: str) -> bool:
+    try:
+        with path.open("rb") as file:
+            file.seek(max(path.stat().st_size - len(text), 0))
+            return file.read() == text.encode()
+    except OSError:
+        return False
+
+
+def contests_folder() -> Path:
     folder = data_folder() / "contests"
     try:
         folder.mkdir(mode=0o700, exist_ok=True)  # a ledger holds the seed and the secret

@@ -1,16 +1,31 @@
 """What a contest tells its own page. The two ship together, so none of this is a promise."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from msgspec import field
 
+from upcard.arena.contest.entrant import Entrant
+from upcard.arena.contest.ledger import Deal, Ledger
+from upcard.arena.contest.progress import Progress, about, length_in_lobby
+from upcard.arena.contest.scoring import Scoring
+from upcard.arena.player import Player
+from upcard.arena.spectate.leaderboard import entrants, leaderboard
+from upcard.arena.spectate.parting import PartingMessage, parting_message
 from upcard.arena.spectate.web_messages import Leader
+from upcard.game.description import house_rules
+from upcard.game.shuffles import seed_hash
 from upcard.protocol.messages import Message, Wire
+from upcard.report.standings import verdict
+from upcard.skill.heats import PER_STAKE
+from upcard.skill.standings import DUPLICATE_TIEBREAK, TIEBREAK
+from upcard.support.text import counted
 
 
 class HeatState(Wire):
     name: str
     rules: dict[str, Any]
+    house_rules: str
     rounds: int
     leaders: list[Leader]  #: empty until the heat begins
 
@@ -19,7 +34,7 @@ class ContestState(Message, kw_only=True):
     alias = "contest"
     id: str
     phase: Literal["lobby", "running", "over"]
-    deal: Literal["duplicate", "separate"] = "separate"
+    deal: Deal
     rounds: int  #: for each bot, in all the heats together
     start_with: int | None
     seed_hash: str
@@ -37,6 +52,113 @@ class ContestState(Message, kw_only=True):
     resumed: bool = False  #: it has been resumed, and some bots have not yet come back
     awaited: list[str] = field(default_factory=list)  #: who holds the room up, worst first
     common_rounds: int = 0  #: the rounds of this heat that an early end would rank everyone on
-    parting: Wire | None = None  #: a round that two of the leaders played differently
+    parting: PartingMessage | None = None  #: a round that two of the leaders played differently
     verdict: str = ""  #: at the end, a sentence that names the winner and any tie
     feedback: bool = False  #: the results page and each bot's feedback page can be fetched
+
+
+def tiebreak(ledger: Ledger) -> str:
+    return DUPLICATE_TIEBREAK if ledger.deal == "duplicate" else TIEBREAK
+
+
+def early_end(ledger: Ledger) -> str:
+    assert ledger.ended_after is not None
+    rounds = counted(ledger.heat * ledger.rounds + ledger.ended_after, "round")
+    return f"The organiser ended the contest early, so all are ranked on their first {rounds}."
+
+
+def contest_state(
+    ledger: Ledger,
+    players: Mapping[str, Player],
+    progress: Progress | None,
+    scoring: Scoring,
+    table: str,
+) -> ContestState:
+    """``progress`` is None in the lobby."""
+    state = ContestState(
+        id=ledger.id,
+        phase="lobby",
+        deal=ledger.deal,
+        rounds=ledger.total_rounds,
+        start_with=ledger.start_with,
+        seed_hash=seed_hash(int(ledger.seed)),
+        seed=None,
+        tiebreak=tiebreak(ledger),
+        table=table,
+        leaders=leaderboard(scoring.standings, players) or entrants(players),
+        heat=ledger.heat,
+    )
+    if len(ledger.heats) > 1:
+        state.unit = f"chips per {PER_STAKE} staked"
+        state.heats = _heats(ledger, players, scoring)
+    if progress is None:
+        links = [player.link for player in players.values() if player.link]
+        round_trips = [link.round_trip for link in links if link.round_trip is not None]
+        state.estimate, state.length = length_in_lobby(state.rounds, len(players), round_trips)
+    elif scoring.results:
+        _show_podium(state, ledger, scoring)
+    else:
+        _show_play(state, ledger, progress, scoring)
+    return state
+
+
+def _heats(ledger: Ledger, players: Mapping[str, Player], scoring: Scoring) -> list[HeatState]:
+    heats = [
+        HeatState(heat.name, heat.rules.as_dict(), house_rules(heat.rules), ledger.rounds, [])
+        for heat in ledger.schedule()
+    ]
+    for index, (heat, standings) in enumerate(zip(heats, scoring.by_heat, strict=False)):
+        heat.leaders, unfinished = leaderboard(standings, players), ledger.unfinished_in(index)
+        for row in heat.leaders:
+            row.status = "unfinished" if row.name in unfinished else "finished"
+    return heats
+
+
+def _show_play(state: ContestState, ledger: Ledger, progress: Progress, scoring: Scoring) -> None:
+    state.phase, state.played = "running", progress.share_played
+    state.awaited = [entrant.name for entrant in progress.awaited]
+    state.common_rounds = progress.common_rounds
+    state.parting = parting_message(scoring.parting) if scoring.parting else None
+    state.estimate = progress.seconds_left
+    if state.estimate is not None:
+        state.length = f"{about(state.estimate).capitalize()} to go."
+
+    # The scores are a moment old, but these are not.
+    by_name = {entrant.name: entrant for entrant in progress.entrants}
+    for row in state.leaders:
+        _update(row, by_name[row.name], ledger, progress, ledger.heat * ledger.rounds)
+    for row in state.heats[ledger.heat].leaders if state.heats else ():
+        _update(row, by_name[row.name], ledger, progress, 0)
+
+    not_back = [entrant for entrant in progress.playing if entrant.excused]
+    bots = counted(len(progress.still_in), "bot")
+    if ledger.phase == "over":
+        state.notice = "Working out the ranking."
+    elif not_back:
+        state.resumed = True
+        state.notice = f"Resumed. Waiting for {len(not_back)} of {bots} to come back."
+    elif progress.is_outage:
+        state.notice = f"{len(progress.away)} of {bots} are away, so the network may be down."
+
+
+def _update(row: Leader, entrant: Entrant, ledger: Ledger, progress: Progress, done: int) -> None:
+    """``done`` is the number of rounds in earlier heats that the row counts."""
+    if entrant.out:
+        row.status, row.note = "unfinished", row.note or entrant.entry.unfinished
+        return
+    row.rounds = done + entrant.played
+    if entrant.played < ledger.rounds:
+        row.status = "away" if entrant in progress.away else "playing"
+    else:
+        row.status = "finished" if ledger.heat + 1 == len(ledger.heats) else "waiting"
+
+
+def _show_podium(state: ContestState, ledger: Ledger, scoring: Scoring) -> None:
+    state.phase, state.played = "over", 1
+    state.feedback = scoring.results_page is not None
+    state.seed, state.verdict = ledger.seed, verdict(scoring.standings)
+    for row, standing in zip(state.leaders, scoring.standings, strict=True):
+        row.status = "finished" if standing.finished else "unfinished"
+    if ledger.ended_after is not None:
+        state.rounds = ledger.heat * ledger.rounds + ledger.ended_after
+        state.notice = early_end(ledger)

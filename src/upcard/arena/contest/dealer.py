@@ -1,0 +1,169 @@
+"""Dealing one heat to one bot, as fast as it answers. A question waits for as long as it takes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from upcard.arena.contest.entrant import Entrant
+from upcard.arena.contest.ledger import Heat
+from upcard.arena.contest.open_rounds import OpenRound, Slot
+from upcard.arena.questions import PATIENT, ask_bet, ask_move
+from upcard.game.cards import full_shoe
+from upcard.game.duplicate import BLOCK_ROUNDS, BURN_SEAT, DuplicateTable, Shoes
+from upcard.game.events import CardDealt, Event, Moved, Shuffled
+from upcard.game.moves import DOUBLE, is_broke
+from upcard.game.record import RoundRecord, replay
+from upcard.game.round import Round
+from upcard.game.shuffles import derive_seed
+from upcard.game.table import Table
+from upcard.history.reader import deal_again
+from upcard.history.writer import HistoryWriter
+from upcard.protocol.messages import ToppedUp, line
+from upcard.protocol.translate import news, round_results
+
+
+class Dealer(ABC):
+    """The bot sits alone, in seat 0. A subclass supplies the table."""
+
+    _table: Table
+
+    def __init__(self, heat: Heat, entrant: Entrant, slot: Slot) -> None:
+        self.heat, self.entrant = heat, entrant
+        self.last_round: Round | None = None  #: the last that was settled
+        self._player, self._slot = entrant.player, slot
+        self._rounds_of_shoe: list[Round] = []  # those settled since the shuffle
+        self._open_round: Round | None = None
+        entrant.played, entrant.player.chips = 0, heat.rules.chips
+
+    @abstractmethod
+    def recall(self, recorded: RoundRecord) -> None:
+        """Take note of a round that was played before the server was restarted."""
+
+    @abstractmethod
+    async def set_table(self) -> None:
+        """Make the table ready for the bot's next round."""
+
+    @abstractmethod
+    def _top_up(self) -> bool:
+        """Lend the bot chips if it needs them, and say whether it did."""
+
+    async def play(self, rounds: int, history: HistoryWriter) -> None:
+        """Play until the bot has had this many rounds or is out. It is safe to cancel."""
+        entrant, player = self.entrant, self._player
+        interrupted = self._interrupted_round()
+        while entrant.played < rounds and not entrant.out:
+            await self.set_table()
+            if self._top_up():
+                player.chips = self._table.chips()
+                player.tell(line(ToppedUp(player.chips)))
+            await self._play_round(history, interrupted)
+            interrupted = None
+        player.flush()
+
+    def shoe_so_far(self) -> bytes:
+        """News that brings a bot's count up to date, whatever it has missed or remembers."""
+        settled = [_as_another_seats(round.events) for round in self._rounds_of_shoe]
+        in_play = self._open_round.events if self._open_round else []
+        new_shoe = news([Shuffled(False, full_shoe(self.heat.rules.decks))])
+        return new_shoe + b"".join(map(news, [*settled, in_play]))
+
+    def _interrupted_round(self) -> OpenRound | None:
+        saved = self._slot.read()
+        is_next = saved and (saved.heat, saved.number) == (self.heat.index, self.entrant.played + 1)
+        return saved if is_next else None
+
+    async def _play_round(self, history: HistoryWriter, so_far: OpenRound | None) -> None:
+        """Each answer is on disk before the bot is shown the cards that follow from it."""
+        entrant, player, table = self.entrant, self._player, self._table
+        if so_far is None:
+            bet = await entrant.timed(ask_bet(player, table.rules, table.unseen, PATIENT))
+            if bet is None:  # it was illegal, so the bot has been kicked
+                return
+            so_far = OpenRound(self.heat.index, entrant.played + 1, bet, [])
+        round = self._open_round = table.deal({0: so_far.bet})
+        for move, amount in so_far.moves:
+            assert round.pending
+            round.act(round.pending.id, move, amount)
+        events = round.events
+        while decision := round.pending:
+            self._slot.write(so_far)
+            player.tell(news(events))
+            events = await entrant.timed(ask_move(player, round, decision, table.unseen, PATIENT))
+            moved = events[0]
+            assert type(moved) is Moved
+            so_far.moves.append((moved.move, moved.paid if moved.move is DOUBLE else None))
+        history.write(round, {0: entrant.name}, entrant.name)
+        self._count(round)
+        player.tell(news(events) + line(round_results(round)[0]))
+
+    def _replay(self, recorded: RoundRecord) -> None:
+        self._count(replay(self._table.rules, recorded, partial(deal_again, self._table)))
+
+    def _count(self, round: Round) -> None:
+        self.entrant.played, self._player.chips = round.number, self._table.chips()
+        self.last_round, self._open_round = round, None
+        self._rounds_of_shoe.append(round)
+        if type(round.events[-1]) is Shuffled:
+            self._rounds_of_shoe.clear()
+
+
+class SeparateDealer(Dealer):
+    """Deals the bot its own secret shoes."""
+
+    def __init__(self, heat: Heat, entrant: Entrant, slot: Slot) -> None:
+        super().__init__(heat, entrant, slot)
+        self._table = Table(heat.rules, seed=derive_seed(heat.seed, entrant.name))
+
+    def recall(self, recorded: RoundRecord) -> None:
+        self._replay(recorded)
+
+    async def set_table(self) -> None:
+        """One table lasts the whole heat."""
+
+    def _top_up(self) -> bool:
+        table = self._table
+        broke = is_broke(table.rules, table.chips())
+        if broke:
+            table.set_chips(0, table.chips() + table.rules.chips)
+        return broke
+
+
+class DuplicateDealer(Dealer):
+    """Deals the bot the same rounds as every other. ``shoes_of`` gives them, a block at a time."""
+
+    _table: DuplicateTable
+
+    def __init__(
+        self, heat: Heat, entrant: Entrant, slot: Slot, shoes_of: Callable[[int], Awaitable[Shoes]]
+    ) -> None:
+        super().__init__(heat, entrant, slot)
+        self._shoes_of = shoes_of
+        self._block: int | None = None
+        self._to_replay: list[RoundRecord] = []
+
+    def recall(self, recorded: RoundRecord) -> None:
+        """The table can skip to any round, so only the last shoe needs to be played again."""
+        if recorded.left == full_shoe(self.heat.rules.decks):
+            self._to_replay.clear()
+        self._to_replay.append(recorded)
+
+    async def set_table(self) -> None:
+        recalled, self._to_replay = self._to_replay, []
+        played = recalled[0].number - 1 if recalled else self.entrant.played
+        block, played_in_block = divmod(played, BLOCK_ROUNDS)
+        if block != self._block:
+            self._block, self._table = block, DuplicateTable(await self._shoes_of(block))
+            self._table.skip_to(played_in_block)
+            self._table.set_chips(0, self._player.chips)
+        for recorded in recalled:
+            self._replay(recorded)
+
+    def _top_up(self) -> bool:
+        return self._table.top_up()
+
+
+def _as_another_seats(events: list[Event]) -> list[Event]:
+    """So that a bot does not take old cards for the hand that it is about to be asked of."""
+    return [replace(e, seat=BURN_SEAT) if type(e) is CardDealt else e for e in events]

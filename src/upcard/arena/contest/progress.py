@@ -1,0 +1,120 @@
+"""How far a heat has got, how long it will take, and whom it is waiting for."""
+
+from collections.abc import Sequence
+from statistics import median
+
+from upcard.arena.contest.entrant import Entrant
+from upcard.arena.contest.ledger import Ledger
+from upcard.support.text import counted
+
+_ANSWERS_A_ROUND = 2.4  # a bet, and the moves of a bot that follows a chart
+_ROUNDS_A_SECOND = 3_000  # what a laptop deals, to all the bots together
+_HEAD_START = 10  # rounds by which a bot may trail in the first moments
+_ROOM_WIDE_OUTAGE = 3  # bots; fewer than this may well have left by themselves
+_PATIENCE_AFTER_RESTART = 4  # times the usual, since people may have to restart their bots
+
+
+def default_time_bank(rounds: int) -> float:
+    """Seconds for four answers a round at 200 ms each, and a minute for outages."""
+    return 60 + 0.8 * rounds
+
+
+def patience(ledger: Ledger) -> float:
+    return ledger.patience or max(30, 10 * ledger.timeout)
+
+
+class Progress:
+    """The state of the heat in play, at one moment."""
+
+    def __init__(self, ledger: Ledger, entrants: Sequence[Entrant]) -> None:
+        self._ledger, self.entrants = ledger, entrants
+        self.still_in = [entrant for entrant in entrants if not entrant.out]
+        #: Those with rounds still to play, the furthest behind first.
+        self.playing = sorted(
+            (entrant for entrant in self.still_in if entrant.played < ledger.rounds),
+            key=lambda entrant: entrant.played,
+        )
+        self.away = [entrant for entrant in self.playing if entrant.is_away(ledger.timeout)]
+
+    @property
+    def share_played(self) -> float:
+        """Of the whole contest, by the bots that are still in it."""
+        ledger, played = self._ledger, [entrant.played for entrant in self.still_in]
+        of_this_heat = sum(played) / (len(played) * ledger.rounds) if played else 1
+        return (ledger.heat + of_this_heat) / len(ledger.heats)
+
+    @property
+    def common_rounds(self) -> int:
+        """The rounds that all have played. A bot that has played none holds nobody back."""
+        return min((entrant.played for entrant in self.still_in if entrant.played), default=0)
+
+    @property
+    def stragglers(self) -> list[Entrant]:
+        """Those that have played less than half as many rounds as most."""
+        half = median(entrant.played for entrant in self.still_in) / 2 if self.still_in else 0
+        return [entrant for entrant in self.playing if entrant.played + _HEAD_START < half]
+
+    @property
+    def awaited(self) -> list[Entrant]:
+        """Those that are away or straggling; once half have finished, all who have not."""
+        if 2 * len(self.playing) <= len(self.still_in):
+            return self.playing
+        late = {*self.away, *self.stragglers}
+        return [entrant for entrant in self.playing if entrant in late]
+
+    @property
+    def seconds_left(self) -> float | None:
+        """At the pace of the slowest bot that is present, once that is known."""
+        ledger = self._ledger
+        to_come = ledger.rounds * (len(ledger.heats) - ledger.heat)
+        return max(
+            (
+                (to_come - entrant.played) * pace
+                for entrant in self.playing
+                if entrant not in self.away and (pace := entrant.seconds_a_round)
+            ),
+            default=None,
+        )
+
+    @property
+    def is_outage(self) -> bool:
+        """Whether so many are away that the network is to blame."""
+        return len(self.away) >= _ROOM_WIDE_OUTAGE and 2 * len(self.away) > len(self.still_in)
+
+    @property
+    def lost(self) -> list[Entrant]:
+        """The bots to give up on. Waiting is free while any other is still playing."""
+
+        def is_overdue(entrant: Entrant) -> bool:
+            longest = patience(self._ledger) * (_PATIENCE_AFTER_RESTART if entrant.excused else 1)
+            return entrant in self.away and entrant.waited > longest
+
+        return self.playing if all(map(is_overdue, self.playing)) and not self.is_outage else []
+
+
+def expected_seconds(rounds: int, bots: int, round_trip: float) -> float:
+    """How long a contest will take: each answer costs a round trip, and each round some work."""
+    return rounds * max(_ANSWERS_A_ROUND * round_trip, bots / _ROUNDS_A_SECOND)
+
+
+def length_in_lobby(rounds: int, bots: int, round_trips: Sequence[float]) -> tuple[float, str]:
+    """The expected seconds of play, and a sentence. ``round_trips`` are those measured so far."""
+    bots = max(bots, 1)
+    if round_trips:
+        slowest = max(round_trips)
+        seconds = expected_seconds(rounds, bots, slowest)
+        connection = f"the slowest connection takes {max(slowest * 1000, 1):,.0f} ms an answer"
+        return seconds, f"It should take {about(seconds)}, since {connection}."
+    seconds, on_poor_wifi = (expected_seconds(rounds, bots, trip) for trip in (0.005, 0.05))
+    return seconds, (
+        f"It should take {about(seconds)} if an answer takes 5 ms,"
+        f" and {about(on_poor_wifi)} at 50 ms."
+    )
+
+
+def about(seconds: float) -> str:
+    if seconds < 45:
+        return "under a minute"
+    if seconds < 90 * 60:
+        return f"about {counted(round(seconds / 60), 'minute')}"
+    return f"about {counted(round(seconds / 3600), 'hour')}"

@@ -1,0 +1,115 @@
+"""What a contest tells the organiser's terminal."""
+
+from collections.abc import Sequence
+from math import floor
+
+from rich.console import Console
+
+from upcard.arena.contest.archive import describe
+from upcard.arena.contest.entrant import Entrant
+from upcard.arena.contest.ledger import Ledger
+from upcard.arena.contest.progress import Progress, length_in_lobby
+from upcard.arena.contest.state import ContestState, early_end, tiebreak
+from upcard.game.description import game_line
+from upcard.game.shuffles import seed_hash
+from upcard.report.results import Results
+from upcard.report.standings import standings_table, verdict
+from upcard.support.processes import command_line
+from upcard.support.text import counted
+
+_MOST_NAMED = 5
+
+
+def greeting(
+    ledger: Ledger, progress: Progress | None, page_address: str, paused: Sequence[Ledger]
+) -> list[str]:
+    """``progress`` is None in the lobby. ``paused`` are other contests that are unfinished."""
+    if ledger.phase == "over":
+        return [f"The contest {ledger.id} is already over. Working out its ranking again."]
+    lines = [
+        f"Contest:   {ledger.id}",
+        f"Seed hash: {seed_hash(int(ledger.seed))}",
+        f"Controls:  {page_address}#start={ledger.secret} (your secret link)",
+        tiebreak(ledger),
+    ]
+    if progress:
+        played = _percent(progress.share_played)
+        lines.append(f"Resumed, {played} played. Waiting for the bots to return.")
+    else:
+        lines.append(length_in_lobby(ledger.total_rounds, ledger.start_with or 1, [])[1])
+        by_itself = f"It starts by itself with {counted(ledger.start_with or 0, 'bot')}. "
+        lines.append(f"{by_itself if ledger.start_with else ''}To start now, press Enter here.")
+    lines.append("You can also type: status, remove NAME, end.")
+    if paused and not progress:
+        lines += [
+            f"Warning: this is a new contest, but {describe(paused[-1])}.",
+            f"To go on with it, press Ctrl-C and run: upcard contest --resume {paused[-1].id}",
+        ]
+    return lines
+
+
+def status(state: ContestState, progress: Progress | None) -> str:
+    """The page's state in a few sentences."""
+    if progress is None:
+        entrants = ", ".join(row.name for row in state.leaders) or "nobody yet"
+        return f"In the lobby: {entrants}. {state.length}"
+    if state.phase == "over":
+        return f"The contest is over. {state.verdict}"
+    leader = state.leaders[0]
+    leads = f"; {leader.name} leads" if leader.place not in ("", "-") and state.played else ""
+    sentences = [f"{_percent(state.played)} played{leads}.", state.length, state.notice]
+    if awaited := progress.awaited:
+        names = [_as_awaited(entrant, progress) for entrant in awaited[:_MOST_NAMED]]
+        more = f" and {len(awaited) - _MOST_NAMED} more" if len(awaited) > _MOST_NAMED else ""
+        sentences.append(f"Waiting for {', '.join(names)}{more}.")
+        if state.common_rounds:
+            of_heat = " of this heat" if state.heats else ""
+            rounds = counted(state.common_rounds, "round")
+            sentences.append(f"To rank all on {rounds}{of_heat}, type end.")
+    return " ".join(filter(None, sentences))
+
+
+def _as_awaited(entrant: Entrant, progress: Progress) -> str:
+    away = "away, " if entrant in progress.away else ""
+    return f"{entrant.name} ({away}{counted(entrant.played, 'round')})"
+
+
+def _percent(share: float) -> str:
+    """Rounded down, as on the page, so that 100% means that all have finished."""
+    return f"{floor(100 * share)}%"
+
+
+def outcome(ledger: Ledger, results: Results) -> str:
+    lines = [_rankings(results)]
+    if ledger.ended_after is not None:
+        lines.append(early_end(ledger))
+    lines += [
+        verdict(results.standings),
+        f"The seed was {ledger.seed}. Verify every card with:",
+        f"  {command_line(['upcard', 'replay', '--quiet', ledger.history])}",
+    ]
+    return "\n".join(lines)
+
+
+def last_words(ledger: Ledger) -> str:
+    lines = [f"The results are in {path}." for path in ledger.results]
+    if ledger.feedback:
+        lines.append(f"Each bot's feedback is in {ledger.feedback}.")
+    if ledger.stays_open:
+        lines.append("The podium stays on the page. Ctrl-C closes the contest.")
+    else:
+        lines.append(f"To show the podium again: upcard contest --resume {ledger.id}")
+    return "\n".join(lines)
+
+
+def _rankings(results: Results) -> str:
+    console = Console(highlight=False, markup=False)
+    with console.capture() as text:
+        console.print()
+        if results.overall:
+            for number, heat in enumerate(results.heats, 1):
+                console.print(f"Heat {number}, {heat.name}: {game_line(heat.rules)}.")
+                console.print(standings_table(heat.standings), "")
+            console.print("Overall")
+        console.print(standings_table(results.standings, overall=bool(results.overall)))
+    return text.get()

@@ -1,0 +1,77 @@
+"""The server's side of scoring. The work is done in another process, so it delays no request."""
+
+import asyncio
+
+from upcard.arena.contest.ledger import Ledger
+from upcard.arena.contest.scorekeeper import Scorekeeper
+from upcard.game.duplicate import BLOCK_ROUNDS, Shoes
+from upcard.report.results import Results
+from upcard.skill.duplicate import Parting
+from upcard.skill.standings import Standing
+from upcard.support.helper import Helper
+
+
+class Scoring:
+    """Holds the scorekeeper's latest answers."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.standings: list[Standing] = []  #: over all the heats; empty until the first update
+        self.by_heat: list[list[Standing]] = []
+        self.parting: Parting | None = None
+        self.results: Results | None = None
+        self.results_page: str | None = None
+        self.feedback_pages: dict[str, str] = {}  #: by name in lower case
+        self._ledger = ledger
+        self._helper = Helper(Scorekeeper, ledger)
+        self._shoes: dict[tuple[int, int], asyncio.Task[Shoes]] = {}
+
+    async def work_ahead(self) -> None:
+        """Draw and price each heat's shoes, which the lobby usually gives time for."""
+        for heat in range(self._ledger.heat, len(self._ledger.heats)):
+            if self._ledger.deal == "duplicate":
+                await self.shoes(heat, 0)
+            await asyncio.to_thread(self._helper.call, Scorekeeper.prepare, heat)
+
+    async def shoes(self, heat: int, block: int) -> Shoes:
+        """One block of a heat's duplicate rounds. The next is drawn while this one is played."""
+        shoes = await asyncio.shield(self._drawing(heat, block))  # other bots wait for it too
+        if (block + 1) * BLOCK_ROUNDS < self._ledger.rounds:
+            self._drawing(heat, block + 1)
+        return shoes
+
+    async def update(self, stragglers: list[str]) -> None:
+        self.standings, self.by_heat = await asyncio.to_thread(
+            self._helper.call, Scorekeeper.leaderboard, self._ledger, stragglers
+        )
+
+    async def find_parting(self, rounds: int) -> None:
+        """Look among the first ``rounds`` of the heat in play."""
+        ranking = [standing.name for standing in self.standings if standing.finished]
+        self.parting = await asyncio.to_thread(
+            self._helper.call, Scorekeeper.parting, self._ledger.heat, ranking, rounds
+        )
+
+    async def finish(self) -> Results:
+        results = await asyncio.to_thread(self._helper.call, Scorekeeper.results, self._ledger)
+        self.standings = results.standings
+        self.by_heat = [heat.standings for heat in results.heats]
+        self.results = results
+        return results
+
+    async def write_files(self) -> None:
+        await asyncio.to_thread(self._helper.call, Scorekeeper.write_files, self._ledger)
+
+    async def draw_pages(self) -> None:
+        pages = await asyncio.to_thread(self._helper.call, Scorekeeper.pages)
+        self.results_page, self.feedback_pages = pages
+
+    def close(self) -> None:
+        for drawing in self._shoes.values():
+            drawing.cancel()
+        self._helper.close()
+
+    def _drawing(self, heat: int, block: int) -> asyncio.Task[Shoes]:
+        if (heat, block) not in self._shoes:
+            call = asyncio.to_thread(self._helper.call, Scorekeeper.shoes, heat, block)
+            self._shoes[heat, block] = asyncio.create_task(call)
+        return self._shoes[heat, block]

@@ -33,7 +33,7 @@ class Openings(NamedTuple):
     chances: Floats  #: [shoe, upcard, hand]: of that deal
     passing: Floats  #: [shoe, upcard, hand]: the chance that it then passes the peek, if any
     #: [shoe, upcard, hand] by move, as ``exact_values`` gives them; NaN if the move is not legal or
-    #: the deal has no chance. ``decline`` is there where surrender is offered before the peek.
+    #: the hand is never played. ``decline`` is there where surrender is offered before the peek.
     values: dict[Move, Floats]
 
 
@@ -80,7 +80,7 @@ def opening_values(rules: Rules, shoes: Shoes, threads: int | None = None) -> Op
 
     chances, passing, *values = np.moveaxis(_for_each(rules, shoes, shape, threads, solve), -1, 0)
     for evs in values:
-        evs[np.isinf(evs) | (chances == 0)] = np.nan
+        evs[np.isinf(evs) | (chances == 0) | (passing == 0)] = np.nan
     return Openings(DEALS, chances, passing, dict(zip(moves, values, strict=True)))
 
 

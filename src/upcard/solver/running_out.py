@@ -4,14 +4,15 @@ A shoe runs out when every card in it has been dealt and somebody still needs on
 is whether its cards can be shared out exactly between the player's hands and the dealer's, in one
 of two ways:
 
-1. A hand of the player's stands, and the dealer holds a total that must draw again.
+1. A hand of the player's waits for the dealer, who holds a total that must draw again.
 2. A hand of the player's may draw again, and the dealer holds only the hole card.
 
 For example, the player holds 10 6 against a 5, and the unseen cards are 2, 4 and 10. If the player
-hits the 2 and stands, the dealer gets 4 and 10 and ends on 19. If the player hits the 4, the dealer
-ends on 17. If the player hits both the 2 and the 4, that is a bust, and the dealer draws
-nothing. No sharing leaves anybody short, so this shoe is enough. With 2, 3 and 10 it is not: the
-player can take the 2 and the 3 and stand on 21, which leaves the dealer on 15 with nothing to draw.
+stands, the dealer reaches 17 or more with cards to spare, or with the last one. If the player hits
+the 2 and stands, the dealer gets the 4 and the 10 and ends on 19. If the player hits the 4, the
+dealer ends on 17. Any other hit busts, and then the dealer draws nothing. No sharing leaves anybody
+short, so this shoe is enough. With 2, 3 and 10 it is not: the player can take the 2 and the 3 and
+stand on 21, which leaves the dealer on 15 with nothing to draw.
 
 Nearly every shoe is ruled out at once, because it has more pips (the sum of its cards, with aces
 as 1) than all the hands of a round could hold. Only the rest are searched.

@@ -56,7 +56,7 @@ _Numbers = TypeVar("_Numbers", float, Floats)
 
 
 class Openings(NamedTuple):
-    """The first decision of each of ``DEALS``. The figures for one that has no chance are 0."""
+    """The first decision of each of ``DEALS``. The figures mean nothing where it has no chance."""
 
     chance: Floats  #: [deal]
     ev: Floats  #: [deal, move in OPENING_MOVES]: as the player faces it; -inf if it is not legal
@@ -171,7 +171,7 @@ class Solution:
     def _hole_chance(self, hand: Hand, card: int) -> float:
         if card == NO_CARD:
             return 0.0
-        held = sum(held.value - 1 == card for held in hand.cards)
+        held = sum(own.value - 1 == card for own in hand.cards)
         return (self._counts[card] - held) / (sum(self._counts) - len(hand.cards))
 
     def _hole_chances(self, card: int) -> Floats:

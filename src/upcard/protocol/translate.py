@@ -92,11 +92,6 @@ def news(events: Iterable[Event]) -> bytes:
     return lines + line(CardsShown(cards)) if cards else lines
 
 
-def burned_news(cards: Iterable[Card]) -> bytes:
-    """The cards turned up between duplicate rounds. A bot in seat 0 sees them as seat 1's."""
-    return _shown([ShownCard(_WIRE_RANKS[card.rank], card.suit, 1, 0) for card in cards])
-
-
 def _shown(cards: list[ShownCard]) -> bytes:
     return line(CardsShown(cards)) if cards else b""
 

@@ -32,7 +32,7 @@ def expect_cards(holder, *names):
 
 def test_a_round_is_watched_from_the_lobby(page, monkeypatch):
     # The result stays on the table, however long this browser takes to look at it.
-    monkeypatch.setattr("upcard.arena.dealer.STEPS_BETWEEN_ROUNDS", 10**6)
+    monkeypatch.setattr("upcard.arena.tables.dealer.STEPS_BETWEEN_ROUNDS", 10**6)
     page.emulate_media(reduced_motion="no-preference")
     with arena(ONE_SEAT, pace=0.1, stack="KS 6H 4D QC 7S 9D") as server:
         bot = Client(server, LONGEST_NAME)

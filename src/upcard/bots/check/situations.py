@@ -215,8 +215,8 @@ def speed(bot: Subject) -> str | None:
     takes, allowed = f"An answer takes {1000 * mean:,.0f} ms", f"{1000 * _ALLOWED:.0f} ms"
     if mean > _ALLOWED:
         return (
-            f"{takes}, which is too slow for a contest. Its time bank allows {allowed} an answer"
-            " on average, the network's delay included."
+            f"{takes}, which is too slow for a contest: it may use up its time bank. That is set"
+            f" for answers of {allowed} on average, the network's delay included."
         )
     if mean > _NOTICED:
         minutes = counted(round(mean * _ANSWERS / 60), "minute")

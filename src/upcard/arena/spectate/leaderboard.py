@@ -12,6 +12,7 @@ from upcard.skill.score import Estimate
 from upcard.skill.standings import Standing, rank
 
 _MOST_RANKED = 200  # in the open arena; every pair is compared, so a ranking cannot hold thousands
+_MOST_NAMED = 3
 _PLACES = 5  # more digits would only make the messages longer
 
 
@@ -55,8 +56,14 @@ def _row(standing: Standing, player: Player) -> Leader:
         luck=round(standing.raw.mean - standing.adjusted.mean, _PLACES),
         behind=None if standing.behind is None else _interval(standing.behind),
         lost=None if lost is None else Lost(round(lost.bets, _PLACES), round(lost.moves, _PLACES)),
-        same_as=standing.same_as,
+        same_as=_first_few(standing.same_as),
     )
+
+
+def _first_few(names: tuple[str, ...]) -> tuple[str, ...]:
+    """A room of unchanged starters would otherwise list everyone on every row."""
+    more = len(names) - _MOST_NAMED
+    return (*names[:_MOST_NAMED], f"{more} more") if more > 1 else names
 
 
 def _interval(estimate: Estimate) -> Interval:

@@ -84,7 +84,7 @@ function factsOn(player, players, contest) {
   }
   facts.push(["Luck", result(player.luck, 2)]);
   if (tied.length) facts.push(["Tied with", listed(tied.map(({ name }) => name))]);
-  if (sameAs.length) facts.push(["Played the same as", listed(sameAs)]);
+  if (sameAs.length) facts.push(["Played the same as", listed(sameAs, sameAs.length)]);
   if (contest) return [...facts, ["Rounds", `${number(rounds)} of ${number(contest.rounds)}`]];
   return [...facts, ["Rounds", number(rounds)], ["Chips", number(player.chips)]];
 }

@@ -5,6 +5,9 @@ import { number, ordinal, signed } from "../support/text.js";
 /** Whether a row has a result. A bot's first rounds may be played before they are scored. */
 export const isScored = (row) => row.rounds > 0 && row.place !== "";
 
+/** Whether a row has a place. An unfinished bot has none, nor has one that has played too little. */
+export const isRanked = (row) => isScored(row) && row.place !== "-";
+
 /** Under a duplicate deal the bots' results differ by less, and are known more exactly. */
 export const placesFor = (contest) => (contest?.deal === "duplicate" ? 3 : 2);
 
@@ -28,6 +31,7 @@ export const withMargin = (interval, places) =>
 export function placeInWords(row, count) {
   if (row.status === "unfinished") return "unfinished";
   if (!isScored(row)) return { waiting: "entered", away: "away" }[row.status] ?? "not ranked yet";
+  if (!isRanked(row)) return "too few rounds to rank yet";
   const tied = row.place.endsWith("=") ? ", in a tie" : "";
   return `${ordinal(row.rank)} of ${number(count)}${tied}`;
 }

@@ -9,13 +9,14 @@ import { boxOf, slide, wantsMotion } from "../support/motion.js";
 import { Pager } from "../support/pager.js";
 import { number, signed } from "../support/text.js";
 import { axisFor } from "./axis.js";
-import { amount, isScored, placesFor, result } from "./figures.js";
+import { amount, isRanked, isScored, placesFor, result } from "./figures.js";
 import { Finder } from "./finder.js";
 import { marks } from "./marks.js";
 
 const TURN_EVERY = 6000; // milliseconds that a page of rows stays on show
 const LEFT_ALONE = 60_000; // milliseconds without a touch before pages turn by themselves again
-const ROW_HEIGHT = 1.35; // the least, in rem
+const TIGHTEST_ROW = 1.12; // rem; rows are squeezed this far if that lets everyone fit
+const PAGED_ROW = 1.5; // rem
 const ROWS_ON_A_PHONE = 200; // where the whole page scrolls
 const TICK_ROOM = 3.4; // ems of the axis for each of its figures
 const TAG_SIZE = 0.72; // of the name's size, as in leaderboard.css
@@ -64,7 +65,7 @@ export class Leaderboard {
     write(parts.unit, `in ${contest?.unit ?? "chips a round"}`);
     const found = this.finder.find(players);
     parts.unfound.hidden = found.length > 0 || !players.length;
-    const size = this.#rowsThatFit();
+    const size = this.#rowsThatFit(players.length);
     const kept = this.finder.searching || pageScrolls() ? 0 : Math.floor(size / 3);
     const page = this.pager.pageOf(found, size, kept);
     const measure = measurerFor(parts.root);
@@ -77,7 +78,7 @@ export class Leaderboard {
       const at = players.indexOf(player);
       showRow(row, player, axis, contest);
       row.root.classList.toggle("mine", player.name === me || marks.has(player.name));
-      row.root.classList.toggle("first", at === 0 && isScored(player));
+      row.root.classList.toggle("first", at === 0 && isRanked(player));
       row.root.classList.toggle("after-gap", index === kept && kept > 0 && at > kept);
       row.root.classList.toggle("tied-above", areTied(player, players[at - 1]));
       row.root.classList.toggle("tied-below", areTied(player, players[at + 1]));
@@ -95,16 +96,16 @@ export class Leaderboard {
     parts.keyUnfinished.hidden = !players.some(isUnfinished);
   }
 
-  #rowsThatFit() {
+  #rowsThatFit(wanted) {
     if (pageScrolls()) return ROWS_ON_A_PHONE;
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-    const room = this.parts.scroller.clientHeight - this.parts.columns.offsetHeight;
-    return Math.max(3, Math.floor(room / (ROW_HEIGHT * rem)));
+    const room = (this.parts.scroller.clientHeight - this.parts.columns.offsetHeight) / rem;
+    return Math.max(3, wanted * TIGHTEST_ROW <= room ? wanted : Math.floor(room / PAGED_ROW));
   }
 
   #drawAxis(players, contest) {
     const { parts } = this;
-    const ranked = players.filter((player) => isScored(player) && !isUnfinished(player));
+    const ranked = players.filter(isRanked);
     const ems = parts.axis.clientWidth / parseFloat(getComputedStyle(parts.columns).fontSize);
     const estimates = ranked.map((player) => plotted(player, contest));
     const axis = axisFor(estimates, Math.max(2, ems / TICK_ROOM));
@@ -157,12 +158,12 @@ function showRow(row, player, axis, contest) {
   const scored = isScored(player);
   root.dataset.player = player.name;
   root.dataset.status = player.status;
-  root.classList.toggle("unscored", !scored);
+  root.classList.toggle("unranked", !isRanked(player));
   root.classList.toggle("vague", scored && hasNoInterval(player));
   root.classList.toggle("off-axis", axis.at(mean) === 0);
   root.classList.toggle("cut-low", low !== null && axis.at(low) === 0);
   root.classList.toggle("cut-high", high !== null && axis.at(high) === 1);
-  write(row.place, scored ? player.place.replace("-", "–") : "–");
+  write(row.place, isRanked(player) ? player.place : "–");
   write(row.name, player.name);
   write(row.tag, tagFor(player));
   write(row.note, isUnfinished(player) ? player.note : "");
@@ -180,8 +181,9 @@ function showRow(row, player, axis, contest) {
 }
 
 /** The one thing that most needs saying beside a name. The rest is in the player's details. */
-function tagFor({ status, note, kind, sameAs }) {
+function tagFor({ status, place, note, kind, sameAs }) {
   if (status === "away" || status === "unfinished") return status;
+  if (place === "-") return "too few rounds";
   if (status === "finished" && sameAs.length) return `same as ${sameAs[0]}`;
   return note || (kind === "person" ? kind : "");
 }

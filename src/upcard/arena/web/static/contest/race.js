@@ -1,6 +1,6 @@
 // A contest in play: how far it has got, who leads, who is awaited, and a round to look at.
 
-import { isScored, placesFor, withMargin } from "../board/figures.js";
+import { isRanked, placesFor, withMargin } from "../board/figures.js";
 import { ViewList, element, partsOf, setVariables, write } from "../support/dom.js";
 import { measurerFor } from "../support/fit.js";
 import { counted, listed, number } from "../support/text.js";
@@ -44,7 +44,7 @@ export class Race {
 
   #showLeader(contest) {
     const { parts } = this;
-    const ranked = contest.leaders.filter((row) => isScored(row) && row.status !== "unfinished");
+    const ranked = contest.leaders.filter(isRanked);
     const [leader, second] = ranked;
     parts.leader.hidden = !leader;
     if (!leader) return;

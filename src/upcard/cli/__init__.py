@@ -19,6 +19,7 @@ _SECTIONS = {
     "Play and learn": ("play", "drill", "review", "replay", "rules"),
     "Run bots": ("bot", "match", "serve", "contest"),
     "Analyse": ("advise", "chart", "edge", "simulate"),
+    "Count cards": ("counts", "indexes", "bets", "compare"),
     "Set up": ("completion",),
 }
 _OWN_OPTIONS = ("--help", "-h", "--version")

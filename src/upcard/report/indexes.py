@@ -77,14 +77,21 @@ def notes_for_cells(deviations: Sequence[Deviation]) -> dict[Situation, str]:
 
 
 def card_caption(rules: Rules, system: System, game: str) -> str:
-    tags = ", ".join(
-        f"{value_name(value)}: {tag:+g}" for value, tag in enumerate(system.tags, 1) if tag
+    cards_by_tag: dict[float, list[str]] = {}
+    for value, tag in enumerate(system.tags, 1):
+        cards_by_tag.setdefault(tag, []).append(value_name(value))
+    tags = "; ".join(
+        f"{tag:+g} for {', '.join(cards_by_tag[tag])}"
+        for tag in sorted(cards_by_tag, reverse=True)
+        if tag
     )
+    codes = {deviation.code for deviation in system.deviations}
     sentences = [
         f"{game}.",
         f"Count {tags}.",
         f"The numbers are {kind_of_count(rules, system)}.",
         "S≥2 means stand at 2 or more, and H<0 means hit below 0.",
+        *(["Rs means surrender, or else stand."] if "Rs" in codes else []),
         f"In minimum bets, bet {ramp_in_words(rules, system)}.",
     ]
     if system.insure_at is not None:

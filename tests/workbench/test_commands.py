@@ -1,0 +1,71 @@
+"""``counts``, ``indexes``, ``bets`` and ``compare``, and the manual's walk through them."""
+
+import re
+import shlex
+
+import pytest
+
+from tests.support import ROOT, refused, run, run_json
+from tests.test_docs import blocks
+from upcard.strategy.counting import COUNTS
+
+TABLE = ("--rules", "1D H17 75%")  # one deck is the quickest to measure
+
+
+def test_the_manuals_walk_from_a_table_to_a_card(tmp_path):
+    script = "".join(blocks(ROOT / "docs" / "counting.md", "sh"))
+    lines = re.findall(r"^upcard (.*)$", script, re.MULTILINE)
+    assert len(lines) >= 5
+    for line in lines:
+        words, _, saved_as = line.partition(" > ")
+        done = run(*shlex.split(words, comments=True), cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        if saved_as:
+            (tmp_path / saved_as).write_text(done.stdout, encoding="utf-8")
+    card = (tmp_path / "card.html").read_text(encoding="utf-8")
+    assert "Insure from" in card
+    assert re.search(r"S≥\d", card)
+    assert (tmp_path / "systems.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_counts_rates_every_system_and_your_own():
+    printed = run_json("counts", "--count", "-1,0,0,0,1,0,0,0,0,0")
+    assert [count["name"] for count in printed["counts"]] == [*COUNTS, "yours"]
+    assert max(printed["removal"]) == printed["removal"][4]  # the five
+    assert 0.5 < printed["counts"][-1]["betting"] < 0.6
+
+
+def test_the_saved_indexes_are_those_that_simulate_solves_for_itself(tmp_path):
+    saved = tmp_path / "zen.csv"
+    printed = run_json("indexes", *TABLE, "--count", "zen", "--top", 12, "--out", saved)
+    assert len(printed["indexes"]) == 12
+    assert set(printed["indexes"][0]) == {"hand", "upcard", "count", "below", "play", "gain"}
+    simulate = ("simulate", *TABLE, "--count", "zen", "--rounds", "2e5", "--seed", 1, "--indexes")
+    assert run_json(*simulate, saved) == run_json(*simulate, "solved:12")
+
+
+def test_a_bankroll_gives_the_largest_unit_that_keeps_to_the_risk():
+    found = run_json("bets", *TABLE, "--ramp", "1-4", "--bankroll", "20k", "--risk", "10%")
+    assert found["bankroll_chips"] == 20_000
+    assert 0.1 ** (1 + 1 / found["unit"]) < found["risk_of_ruin"] <= 0.1
+    assert found["per_hour"] == pytest.approx(100 * found["ev"])
+
+
+def test_a_deeper_cut_scores_higher():
+    options = ("--penetration", "50%,75%", "--ramp", "1-4", "--precision", "10%", "--seed", 1)
+    deep, shallow = run_json("compare", *TABLE, *options)["results"]
+    assert (deep["name"], shallow["name"]) == ("75% dealt", "50% dealt")
+    assert deep["score_low"] > shallow["score_high"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (("indexes", "--out", "card.docx"), "card.docx"),
+        (("bets", "--spread", "1-8", "--ramp", "1-4"), "not both"),
+        (("bets", "--risk", "5"), "such as 5%"),
+        (("compare", "--count", "hi-lo,zan"), "no count 'zan'"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_work(words, message):
+    assert message in refused(*words)

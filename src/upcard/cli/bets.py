@@ -126,7 +126,9 @@ def _unit_and_bankroll(
     if bankroll is None:
         unit = unit or rules.min_bet
         return unit, min(ceil(units_needed * unit), MOST_CHIPS)
-    if unit is None and (unit := floor(bankroll / units_needed)) < rules.min_bet:
+    if unit is not None:
+        return unit, bankroll
+    if (unit := floor(bankroll / units_needed)) < rules.min_bet:
         note(
             f"That risk needs a unit of {bankroll / units_needed:,.2f} chips, which is below the"
             f" table's minimum of {rules.min_bet:,}. At the minimum it needs a bankroll of"

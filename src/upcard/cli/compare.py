@@ -2,6 +2,7 @@
 
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -23,8 +24,8 @@ from upcard.game.errors import UpcardError
 from upcard.game.rules import Rules
 from upcard.game.shuffles import short_seed
 from upcard.report.comparison import comparison_text, plot_scores
-from upcard.report.indexes import name_of
 from upcard.report.simulation import ramp_steps
+from upcard.sim import Result
 from upcard.strategy.counting import COUNTS
 from upcard.strategy.notation import count_name
 from upcard.support.rules_file import load_rules
@@ -105,7 +106,8 @@ def command(
         label = f" {printable(name)}" if len(tables) > 1 else ""
         click.echo(f"Game{label}: {game_line(rules)}.", err=as_json)
 
-    results, rows = {}, []
+    results: dict[str, Result] = {}
+    rows: list[dict[str, Any]] = []
     seats = {"players": counting.players, "hands": counting.hands}
     with progress_bar(len(tables) * len(systems), "compared") as advance:
         for (table, rules), count in product(tables.items(), systems):
@@ -113,13 +115,13 @@ def command(
             result = measure_score(rules, system, precision, seed=seed, threads=threads, **seats)
             parts = [table] if len(tables) > 1 else []
             if len(systems) > 1 or not parts:
-                parts.append(name_of(system))
+                parts.append(system.name)
             results[name := ", ".join(parts)] = result
             played = {"rules": rules, "tags": system.tags, "ramp": ramp_steps(rules, system)}
             rows.append({"name": name} | result.as_dict() | played | {"seed": str(seed)})
             advance(1)
     if as_json:
-        print_json({"results": sorted(rows, key=lambda row: -results[row["name"]].score)})
+        print_json({"results": sorted(rows, key=lambda row: -row["score"])})
     else:
         click.echo(f"\n{comparison_text(results, rounds_an_hour)}\n")
         click.echo(

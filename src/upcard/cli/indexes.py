@@ -68,6 +68,6 @@ def command(
                 chart,
                 report.card_caption(rules, system, game_line(rules)),
                 notes=report.notes_for_cells([index.deviation for index in solved.indexes]),
-                title=f"Indexes and bets for {report.name_of(system)}",
+                title=f"Indexes and bets for {system.name}",
             )
         click.echo(f"Saved {printable(str(file))}.", err=as_json)

@@ -7,16 +7,9 @@ from upcard.game.rules import Rules
 from upcard.report.chart_table import MEANINGS
 from upcard.report.simulation import ramp_steps
 from upcard.strategy.chart import Chart, Situation, value_name
-from upcard.strategy.counting import COUNTS
 from upcard.strategy.system import Deviation, System
 from upcard.support.text import signed
 from upcard.workbench.indexes import SolvedIndexes
-
-
-def name_of(system: System) -> str:
-    """A well-known count's name, or else its tags."""
-    names = (name for name, tags in COUNTS.items() if tags == tuple(system.tags))
-    return next(names, ",".join(f"{tag:g}" for tag in system.tags))
 
 
 def kind_of_count(rules: Rules, system: System) -> str:
@@ -27,7 +20,7 @@ def kind_of_count(rules: Rules, system: System) -> str:
 
 def indexes_text(rules: Rules, system: System, chart: Chart, solved: SolvedIndexes) -> str:
     lines = [
-        f"Indexes for {name_of(system)}. They are {kind_of_count(rules, system)}.",
+        f"Indexes for {system.name}. They are {kind_of_count(rules, system)}.",
         "",
         f"{'Hand':8}{'Upcard':>7}  {'Chart':6}{'Play':26}{'Count':12}{'Gain':>7}{'Share':>8}",
     ]

@@ -152,7 +152,7 @@ def _correction(rules: Rules, tags: Sequence[float], situation: Situation, curve
 
 
 @lru_cache(maxsize=1024)
-def _three_card_hands(rules: Rules, situation: Situation) -> list[tuple[Counts, float, float]]:
+def _three_card_hands(rules: Rules, situation: Situation) -> list[tuple[Counts, int, float]]:
     """For each in this cell: the cards that it leaves, its chance, and hitting less standing."""
     full, upcard, found = full_shoe(rules.decks), card_of(situation.upcard), []
     for hand, ways in _WAYS_TO_DRAW_THREE[situation.kind == "soft", int(situation.key)].items():

@@ -232,7 +232,7 @@ def _beside_the_chart(path: Path, deviations: list[Deviation], chart: Chart) -> 
     for each in deviations:
         charted = chart.code(each.situation)
         alone = sum(other.situation == each.situation for other in deviations) == 1
-        if alone and each.code[0] == charted[0]:
+        if alone and each.code == charted:
             code = _other_code(each.situation, charted, chart)
             each = Deviation(each.kind, each.key, each.upcard, code, each.index, not each.below)
             side = "below" if each.below else "from"

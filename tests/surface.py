@@ -41,6 +41,8 @@ def options(command=upcard, path="upcard"):
             kind = "alone" if parameter.is_flag else "with a value"
             for flag in (*parameter.opts, *parameter.secondary_opts):
                 yield f"option: {path} {flag} {kind}"
+                if parameter._flag_needs_value:  # its value may be left out
+                    yield f"option: {path} {flag} alone"
                 for choice in getattr(parameter.type, "choices", ()):
                     yield f"option: {path} {flag} {choice}"
     if isinstance(command, click.Group):

@@ -215,6 +215,11 @@ def test_every_form_is_the_same_indexes(text, vegas, read):
     assert read(text, read_indexes, vegas) == (INDEXES, 3)
 
 
+def test_an_index_that_changes_only_the_second_move_is_not_turned_round(vegas, read):
+    found, _ = read("hand,upcard,count,play\n16,10,0,Rs", read_indexes, vegas)
+    assert found == [Deviation("hard", "16", 10, "Rs", 0)]
+
+
 def test_an_index_that_stands_where_the_chart_surrenders_is_pointed_out(vegas, read):
     with pytest.warns(Note, match="Write Rs"):
         read("hand,upcard,count,play\n16,10,0,S", read_indexes, vegas)

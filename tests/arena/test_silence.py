@@ -20,8 +20,10 @@ def after_one_timeout():
 
 
 def test_a_silent_client_is_waited_for_only_once():
-    with after_one_timeout() as (server, honest, _):
+    with after_one_timeout() as (server, honest, silent):
         honest.play(50)
+        while len(silent.all("cards_shown")) < 50:  # it is told each round, not all in a heap
+            silent.expect("cards_shown")
         assert server.room.players["silent"].link  # it keeps its seat
 
 

@@ -117,6 +117,7 @@ class Dealer:
         for seat, (link, answer) in requests.items():
             if not link.responsive:
                 self._not_awaited[seat] = requests[seat]
+                link.flush()  # its news has no request to travel with
                 continue
             data = await answer
             if data is not None and (bet := take_bet(link, data, rules, self.table.chips(seat))):

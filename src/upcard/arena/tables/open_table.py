@@ -114,7 +114,7 @@ class OpenTable:
                 await self.broadcast.wanted.wait()
 
     def _change_seats(self) -> list[tuple[int, Player]]:
-        """See the broke and the absent out, and newcomers in. Returns those that chose a name."""
+        """Free the seats of those who have gone, and seat newcomers. Return the named ones."""
         named = []
         for seat, sitting in self._dealer.players.items():
             guest = self.guests.get(seat)

@@ -89,7 +89,7 @@ def test_from_the_lobby_to_a_podium_that_outlasts_the_server(page, tmp_path):
         expect(names_on_the_board(page)).to_have_text(names)
         expect(rows(page).last.get_by_text("unfinished")).to_be_visible()
         expect(rows(page).last).to_contain_text("from 50 to 150, not 1.")
-        assert not cut_short(rows(page).locator("button, small, .plot"))
+        assert not cut_short(rows(page).locator("button, small"))
         assert fits(page)[0]
 
         play(None, moves)

@@ -2,7 +2,15 @@
 
 import { ViewList, byId, fromTemplate, partsOf, write, writeName } from "../support/dom.js";
 import { capital, listed, number } from "../support/text.js";
-import { amount, isScored, margin, placeInWords, placesFor, result, withMargin } from "./figures.js";
+import {
+  amount,
+  isScored,
+  margin,
+  placeInWords,
+  placesFor,
+  result,
+  withMargin,
+} from "./figures.js";
 import { marks } from "./marks.js";
 
 export class Details {
@@ -61,7 +69,8 @@ export class Details {
 function noteOn({ status, note, rounds, skill }, contest) {
   const notes = [note];
   if (status === "away") notes.push("It is not connected just now.");
-  if (!contest && !rounds) notes.push("The leaderboard ranks the best 200 who have played a round.");
+  if (!contest && !rounds)
+    notes.push("The leaderboard ranks the best 200 who have played a round.");
   else if (rounds && skill.low === null) notes.push("It needs a few more shoes for an interval.");
   return notes.join(" ").trim();
 }

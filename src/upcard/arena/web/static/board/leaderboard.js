@@ -3,7 +3,14 @@
 // When the rows do not fit, the best stay on show and the rest take turns a page at a time, so that
 // everyone sees their place on a projector that nobody touches.
 
-import { ViewList, element, fromTemplate, pageScrolls, setVariables, write } from "../support/dom.js";
+import {
+  ViewList,
+  element,
+  fromTemplate,
+  pageScrolls,
+  setVariables,
+  write,
+} from "../support/dom.js";
 import { measurerFor } from "../support/fit.js";
 import { boxOf, slide, wantsMotion } from "../support/motion.js";
 import { Pager } from "../support/pager.js";
@@ -168,7 +175,10 @@ function showRow(row, player, axis, contest) {
   write(row.tag, tagFor(player));
   write(row.note, isUnfinished(player) ? player.note : "");
   write(row.skill, scored ? result(player.skill.mean, places) : "");
-  write(row.behind, scored && player.behind && player.rank > 1 ? amount(player.behind.mean, places) : "");
+  write(
+    row.behind,
+    scored && player.behind && player.rank > 1 ? amount(player.behind.mean, places) : "",
+  );
   write(row.luck, scored ? result(player.luck, 1) : "");
   write(row.rounds, scored || contest ? number(player.rounds) : "");
   write(row.interval, low === null ? "" : `${result(low, places)} to ${result(high, places)}`);

@@ -71,7 +71,10 @@ export class Contest {
 }
 
 function termsOf({ rounds, deal, heats, length, notice }) {
-  const names = listed(heats.map(({ name }) => name), heats.length);
+  const names = listed(
+    heats.map(({ name }) => name),
+    heats.length,
+  );
   const plays = deal === "duplicate" ? "the same " : "";
   const inHeats = heats.length ? `, in ${counted(heats.length, "heat")}: ${names}` : "";
   return [

@@ -62,9 +62,16 @@ export class Race {
     parts.round.hidden = !snapshot;
     if (!snapshot) return;
     const round = number(snapshot.round);
-    write(parts.showing, parting ? `Where the leaders parted: round ${round}` : `Replay: ${snapshot.title}, round ${round}`);
+    write(
+      parts.showing,
+      parting
+        ? `Where the leaders parted: round ${round}`
+        : `Replay: ${snapshot.title}, round ${round}`,
+    );
     write(parts.story, parting?.text ?? "");
-    this.#tableFor(heats[heat]?.rules ?? this.arena.rules).show(snapshot, { captions: parting?.captions });
+    this.#tableFor(heats[heat]?.rules ?? this.arena.rules).show(snapshot, {
+      captions: parting?.captions,
+    });
   }
 
   /** The felt has the rules printed on it, so each heat gets a table of its own. */
@@ -79,7 +86,11 @@ export class Race {
 }
 
 function leadInWords(tied, second, contest) {
-  if (tied.length) return `leads, but is tied with ${listed(tied.map(({ name }) => name), 1)}`;
+  if (tied.length)
+    return `leads, but is tied with ${listed(
+      tied.map(({ name }) => name),
+      1,
+    )}`;
   if (!second?.behind) return "leads";
   return `leads by ${withMargin(second.behind, placesFor(contest))} ${contest.unit}`;
 }

@@ -66,7 +66,10 @@ export class Lobby {
     this.tiles.sync(this.#listings(lobby), (tile, { id, title, players: names }) => {
       write(tile.title, title);
       write(tile.players, names.join(", ") || "The house's bots");
-      tile.root.classList.toggle("mine", names.some((name) => name === me || marks.has(name)));
+      tile.root.classList.toggle(
+        "mine",
+        names.some((name) => name === me || marks.has(name)),
+      );
       if (snapshots.has(id)) tile.table.show(snapshots.get(id), { me });
     });
     this.leaderboard.show(players, { me });

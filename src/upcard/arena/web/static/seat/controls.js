@@ -155,7 +155,8 @@ export class Controls {
       button.classList.remove("hinted");
     }
     // A button that is hidden or disabled would drop the focus, and the keys with it.
-    if (leaving && (leaving.hidden || kind !== "return")) parts.prompt.focus({ preventScroll: true });
+    if (leaving && (leaving.hidden || kind !== "return"))
+      parts.prompt.focus({ preventScroll: true });
   }
 
   /** The buttons of the moves on show. */

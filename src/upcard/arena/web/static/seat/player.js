@@ -83,7 +83,8 @@ export class Player {
     const others = table?.seats.filter((s) => s !== seat && table.waiting?.seats.includes(s.seat));
     if (!this.#connected) controls.wait(this.seated ? say.CONNECTION_LOST : "Finding you a seat…");
     else if (this.#sittingOut) controls.offerReturn(`${this.#result} You are sitting out.`.trim());
-    else if (others?.length) controls.wait(say.waitingFor(others.map((s) => s.name)), table.deadline);
+    else if (others?.length)
+      controls.wait(say.waitingFor(others.map((s) => s.name)), table.deadline);
     else controls.wait(this.#result || say.whileWaiting(table, seat));
   }
 

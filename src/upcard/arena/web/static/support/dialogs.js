@@ -21,7 +21,8 @@ export function clearNotices() {
 
 /** Ask before something that cannot be undone, and call `act` if the answer is `yes`. */
 export function confirmFirst({ title, detail, yes, no }, act) {
-  for (const [part, text] of Object.entries({ title, detail, yes, no })) write(question[part], text);
+  for (const [part, text] of Object.entries({ title, detail, yes, no }))
+    write(question[part], text);
   question.no.onclick = () => question.root.close();
   question.yes.onclick = (event) => {
     if (event.detail > 1) return; // the second half of a double click that opened the question

@@ -114,7 +114,10 @@ function dealersCall({ phase, seats, waiting }) {
   const allAwaited = awaited.length === seats.filter(({ kind }) => kind === "person").length;
   return allAwaited || !awaited.length
     ? "Place your bets"
-    : `Waiting for ${listed(awaited.map(({ name }) => name), 1)}`;
+    : `Waiting for ${listed(
+        awaited.map(({ name }) => name),
+        1,
+      )}`;
 }
 
 /** Seats share the rail from left to right, and one that has split takes more of it. */

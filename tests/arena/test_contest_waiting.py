@@ -3,6 +3,8 @@
 import signal
 import sys
 import time
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -19,11 +21,7 @@ from tests.arena.contests import (
 from tests.arena.proxy import Proxy
 from tests.arena.serving import Client
 from tests.support import run_json
-from upcard.arena.contest.progress import default_time_bank, length_in_lobby
-
-
-def statuses(state):
-    return {row["name"]: row["status"] for row in state["leaders"]}
+from upcard.arena.contest.progress import Progress, default_time_bank, length_in_lobby
 
 
 def test_an_outage_costs_nobody_anything(browse, tmp_path):
@@ -86,12 +84,11 @@ def test_the_time_bank_is_charged_for_the_bots_delay_and_not_the_servers(tmp_pat
         slow, quick = Client(server, "Slow"), Client(server, "Quick")
         quick.expect("request_bet")
         server.process.send_signal(signal.SIGSTOP)
-        quick.play_on()
         time.sleep(2.1)
         server.process.send_signal(signal.SIGCONT)
-        type_in(server, "status")
-        server.wait_for("played")  # the server has looked at its clocks since
-        quick.send("bet", amount=50)
+        quick = Client(server, token=quick.welcome["token"])
+        assert quick.expect("contest_started")["timeBank"] > 0
+        quick.play()
         assert slow.kicked() == "time_bank"
         assert server.wait() == 0
     assert [(name, bot["finished"]) for name, bot in results_in(tmp_path).items()] == [
@@ -151,6 +148,27 @@ def test_the_default_bank_covers_200_ms_an_answer_even_for_a_bot_that_always_hit
         bot.play(300, move=lambda request: "split" if "split" in request["legal"] else "hit")
     answers_a_round = (len(bot.all("request_bet")) + len(bot.all("request_action"))) / 300
     assert started["timeBank"] == default_time_bank(5000) > 5000 * answers_a_round * 0.2
+
+
+@pytest.mark.parametrize(
+    ("finished", "waits", "given_up"),
+    [
+        (1, [31], 1),
+        (1, [29], 0),
+        (0, [900, 0], 0),  # another is still playing
+        (3, [31, 31, 31], 3),
+        (2, [900, 900, 900], 0),  # most of the room is away
+    ],
+)
+def test_when_bots_that_are_away_are_given_up(finished, waits, given_up):
+    def bot(played, waited):
+        return Mock(
+            played=played, waited=waited, out=False, excused=False, is_away=lambda _: waited
+        )
+
+    bots = [bot(100, 0) for _ in range(finished)] + [bot(50, waited) for waited in waits]
+    terms = SimpleNamespace(rounds=100, timeout=3, patience=None)
+    assert len(Progress(terms, bots).lost) == given_up
 
 
 def test_the_lobby_estimates_by_the_slowest_connection():

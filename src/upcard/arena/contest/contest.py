@@ -2,9 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
-from itertools import count
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 from upcard.arena.contest import reports
 from upcard.arena.contest.entrant import Entrant
@@ -24,10 +23,7 @@ from upcard.game.errors import UpcardError, quote
 from upcard.history.writer import HistoryWriter
 from upcard.protocol.answers import Data
 from upcard.protocol.messages import ContestOver, Kicked
-from upcard.support.text import counted
 
-_UPDATE_EVERY = 0.5  # seconds between leaderboards
-_PARTING_EVERY = 10  # seconds for which the page shows a round on which the leaders parted
 _REPORT_EVERY = 10  # seconds between lines on the terminal
 
 
@@ -65,7 +61,8 @@ class Contest(Room):
             self.ledger.phase = "lobby"
             self.ledger.save()
         self.spawn(self._clock.run())
-        self.spawn(self._scoring.work_ahead())
+        if self.ledger.phase != "over":
+            self.spawn(self._scoring.work_ahead())
 
     async def close(self) -> None:
         ledger = self.ledger
@@ -131,13 +128,10 @@ class Contest(Room):
         for player in self.players.values():
             assert player.link  # a bot that leaves the lobby is forgotten
             ledger.entries.append(Entry(player.name, player.key, player.link.address, bank))
-        self._enrol()
-        self.say(
-            f"Started: {counted(len(self.players), 'bot')},"
-            f" {counted(ledger.total_rounds, 'round')} each, with a time bank of {bank:,.0f} s."
-            f" {length}"
-        )
-        self.spawn(self._run())
+        with self._stopping_on_error():
+            self._enrol()
+            self.spawn(self._run())
+            self.say(f"{reports.start(ledger)} {length}")
 
     def end_early(self) -> None:
         self._referee_of_running_contest().end_early()
@@ -229,10 +223,9 @@ class Contest(Room):
             player.named = True  # the history knows it by this name
             self._entrants[player] = Entrant(entry, player, self._clock)
         saved = open_rounds(self.ledger.open_rounds_path, len(self._entrants))
-        slots = dict(
-            zip(self._entrants.values(), self._resources.enter_context(saved), strict=True)
-        )
-        self._referee = Referee(self, self.ledger, self._scoring, self._projector, slots)
+        slots = self._resources.enter_context(saved)
+        slot_of = dict(zip(self._entrants.values(), slots, strict=True))
+        self._referee = Referee(self, self.ledger, self._scoring, self._projector, slot_of)
         return self._referee
 
     async def _run(self) -> None:
@@ -240,7 +233,8 @@ class Contest(Room):
         ledger = self.ledger
         if ledger.phase == "running":
             ledger.save()
-            shows = [self._projector.run(), self._follow(), self._report()]
+            progress = self._referee.progress
+            shows = [self._projector.run(), self._scoring.follow(progress), self._report()]
             running = [self.spawn(show) for show in shows]
             await self._referee.play(self._histories)
             for task in running:
@@ -269,16 +263,6 @@ class Contest(Room):
             self.done.set()
         self.say(reports.last_words(ledger))
 
-    async def _follow(self) -> None:
-        """Keep the leaderboard and the round on show up to date."""
-        assert self._referee
-        for update in count(1):
-            await asyncio.sleep(_UPDATE_EVERY)
-            await self._scoring.update([e.name for e in self._referee.progress().stragglers])
-            if not self._scoring.parting or update % round(_PARTING_EVERY / _UPDATE_EVERY) == 0:
-                still_in = self._referee.progress().still_in
-                await self._scoring.find_parting(min((e.played for e in still_in), default=0))
-
     async def _report(self) -> None:
         while True:
             await asyncio.sleep(_REPORT_EVERY)
@@ -300,9 +284,14 @@ class Contest(Room):
         return self._referee
 
     def _save(self) -> None:
-        """For where an error has nobody to go to. It stops the server, as a failed task does."""
-        try:
+        with self._stopping_on_error():
             self.ledger.save()
+
+    @contextmanager
+    def _stopping_on_error(self) -> Iterator[None]:
+        """A disk that fails while a bot is being heard stops the server, as a failed task does."""
+        try:
+            yield
         except UpcardError as error:
             self.failure = self.failure or error
             self.done.set()

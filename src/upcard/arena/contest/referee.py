@@ -120,6 +120,8 @@ class Referee:
         without_a_round = [entrant for entrant in progress.still_in if not entrant.played]
         if without_a_round and ledger.heat:  # the heat that has just begun is left out instead
             ledger.heat, ledger.ended_after = ledger.heat - 1, ledger.rounds
+            for entry in ledger.entries:  # but whoever was put out of it stays out
+                entry.out_in_heat = min(entry.out_in_heat, ledger.heat)
         else:
             for entrant in without_a_round:
                 self.strike_off(entrant, "It had played no round when the contest was ended.")

@@ -48,6 +48,12 @@ def greeting(
     return lines
 
 
+def start(ledger: Ledger) -> str:
+    bots, rounds = counted(len(ledger.entries), "bot"), counted(ledger.total_rounds, "round")
+    bank = ledger.entries[0].time_left
+    return f"Started: {bots}, {rounds} each, with a time bank of {bank:,.0f} s."
+
+
 def status(state: ContestState, progress: Progress | None) -> str:
     """The page's state in a few sentences."""
     if progress is None:

@@ -51,7 +51,8 @@ class Scorekeeper:
         """
         self._read_on()
         by_heat = [self._standings(ledger, heat) for heat in range(ledger.heat)]
-        by_heat.append(self._standings(ledger, ledger.heat, dict.fromkeys(stragglers, "")))
+        left_out = dict.fromkeys(stragglers, "It is too far behind to be compared yet.")
+        by_heat.append(self._standings(ledger, ledger.heat, left_out))
         return self._overall(ledger, by_heat) or by_heat[0], by_heat
 
     def parting(self, heat: int, ranking: list[str], rounds: int) -> Parting | None:

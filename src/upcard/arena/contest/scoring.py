@@ -1,14 +1,20 @@
 """The server's side of scoring. The work is done in another process, so it delays no request."""
 
 import asyncio
+from collections.abc import Callable
+from itertools import count
 
 from upcard.arena.contest.ledger import Ledger
+from upcard.arena.contest.progress import Progress
 from upcard.arena.contest.scorekeeper import Scorekeeper
 from upcard.game.duplicate import BLOCK_ROUNDS, Shoes
 from upcard.report.results import Results
 from upcard.skill.duplicate import Parting
 from upcard.skill.standings import Standing
 from upcard.support.helper import Helper
+
+_UPDATE_EVERY = 0.5  # seconds
+_UPDATES_FOR_A_PARTING = 20  # so that the room has ten seconds to look at it
 
 
 class Scoring:
@@ -39,17 +45,20 @@ class Scoring:
             self._drawing(heat, block + 1)
         return shoes
 
-    async def update(self, stragglers: list[str]) -> None:
-        self.standings, self.by_heat = await asyncio.to_thread(
-            self._helper.call, Scorekeeper.leaderboard, self._ledger, stragglers
-        )
-
-    async def find_parting(self, rounds: int) -> None:
-        """Look among the first ``rounds`` of the heat in play."""
-        ranking = [standing.name for standing in self.standings if standing.finished]
-        self.parting = await asyncio.to_thread(
-            self._helper.call, Scorekeeper.parting, self._ledger.heat, ranking, rounds
-        )
+    async def follow(self, progress: Callable[[], Progress]) -> None:
+        """Keep the leaderboard, and the round on which the leaders parted, up to date."""
+        for update in count(1):
+            await asyncio.sleep(_UPDATE_EVERY)
+            stragglers = [entrant.name for entrant in progress().stragglers]
+            self.standings, self.by_heat = await asyncio.to_thread(
+                self._helper.call, Scorekeeper.leaderboard, self._ledger, stragglers
+            )
+            if not self.parting or update % _UPDATES_FOR_A_PARTING == 0:
+                ranking = [standing.name for standing in self.standings if standing.finished]
+                played = min((entrant.played for entrant in progress().still_in), default=0)
+                self.parting = await asyncio.to_thread(
+                    self._helper.call, Scorekeeper.parting, self._ledger.heat, ranking, played
+                )
 
     async def finish(self) -> Results:
         results = await asyncio.to_thread(self._helper.call, Scorekeeper.results, self._ledger)

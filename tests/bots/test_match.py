@@ -205,7 +205,7 @@ def test_programs_that_fail_are_reported_and_leave_nothing_running(tmp_path):
         program(tmp_path, "garbles.py", changed(OF_2015, "json.dumps(answer)", "answer")),
         *("--timeout", 2),
     )
-    assert "exit status 1" in result["dies"]["note"]
+    assert "exit status 1: KeyError: 'nope'." in result["dies"]["note"]
     assert result["dies"]["traceback"][-1] == "KeyError: 'nope'"
     assert "no answer in 2 s" in result["stalls"]["note"]
     assert "broken message" in result["garbles"]["note"]

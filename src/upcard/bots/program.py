@@ -1,6 +1,7 @@
 """A ``cmd:`` bot: another program, spoken to through its standard input and output."""
 
 import os
+import re
 import subprocess
 from collections import deque
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from upcard.support.processes import Child, how_it_ended
 STDIO_VARIABLE = "UPCARD_STDIO"
 
 _KEPT_LINES = 15  # of its printing: enough for a stack trace
+_NAMES_AN_ERROR = re.compile(r"(Error|Exception|error):|^Exception in thread")
 
 
 class Program:
@@ -91,7 +93,10 @@ class Program:
         except subprocess.TimeoutExpired:
             how = "closed its standard output"
         self._listener.join(1)
-        return Stopped(f"It {how}.", list(self._last_printed))
+        printed = list(self._last_printed)
+        if error := next(filter(_NAMES_AN_ERROR.search, printed), None):
+            how += f": {error.strip().rstrip('.')}"
+        return Stopped(f"It {how}.", printed)
 
     def _listen(self, errors: IO[bytes]) -> None:
         for line in _lines(errors):

@@ -1,5 +1,6 @@
 """Options that ``match`` and ``contest`` share: the deal, the heats, and what to publish."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,7 @@ heats_option = click.option(
     "--heats",
     metavar="A,B,C",
     shell_complete=complete_presets,
-    help="Play one heat for each preset or rules file, and rank the bots over all of them.",
+    help="Play one heat for each preset, rules file or table, then rank the bots over them all.",
 )
 
 
@@ -53,7 +54,8 @@ def read_heats(text: str, settings: Iterable[str] | None = None) -> dict[str, Ru
     if context.get_parameter_source("source") is ParameterSource.COMMANDLINE:
         raise UpcardError("--heats gives each heat its rules, so it cannot go with --rules.")
     changes = list(context.params.get("settings", ()) if settings is None else settings)
-    sources = [source.strip() for source in text.split(",") if source.strip()]
+    separator = ";" if ";" in text else ","  # for tables whose own descriptions have commas
+    sources = [source.strip() for source in text.split(separator) if source.strip()]
     if not 1 <= len(sources) <= MOST_HEATS:
         raise UpcardError(
             f"--heats takes up to {MOST_HEATS} presets or rules files with commas between them,"
@@ -62,6 +64,6 @@ def read_heats(text: str, settings: Iterable[str] | None = None) -> dict[str, Ru
     heats: dict[str, Rules] = {}
     for number, source in enumerate(sources, 1):
         rules = load_rules(source, changes)
-        name = Path(source).stem if Path(source).is_file() else source
+        name = Path(source).stem if os.path.isfile(source) else source  # noqa: PTH113 - no error
         heats[f"{name} {number}" if name in heats else name] = rules
     return heats

@@ -1,0 +1,137 @@
+"""Results and feedback files, read as their users read them: in a browser and a spreadsheet."""
+
+import csv
+import json
+
+import pytest
+from msgspec import structs
+
+from tests.arena.page.conftest import browser  # noqa: F401
+from tests.bots.samples import STANDS, invoke, match, write
+from upcard import Rules, UpcardError
+from upcard.report.publish import write_feedback, write_results
+from upcard.report.results import Heat, Results
+from upcard.skill.score import Score
+from upcard.skill.standings import rank
+
+HOSTILE = [
+    '<img src=x onerror="document.title=1">',
+    "=HYPERLINK(1)",
+    "</style></svg><script>document.title=1</script>",
+    "../{{ 7 * 7 }}",
+    "index",
+    "Index",
+    "W" * 24,
+    "李雷",
+]
+
+
+@pytest.fixture
+def visit(browser):  # noqa: F811
+    """Opens a file on a phone. It may fetch nothing else, raise no error, and not overflow."""
+    page = browser.new_page(viewport={"width": 360, "height": 700})
+    fetched, errors = [], []
+    page.on("request", lambda request: fetched.append(request.url))
+    page.on("console", lambda message: errors.append(message.text))
+
+    def visit(path):
+        page.goto(path.as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        return page
+
+    yield visit
+    assert errors == [] and all(url.endswith(".html") for url in fetched)
+    page.close()
+
+
+@pytest.fixture
+def hostile():
+    scores = {name: Score() for name in HOSTILE}
+    for place, score in enumerate(scores.values()):
+        for shoe in range(9):
+            score.add(shoe, shoe % 2 - 10 * place, 0, 50)
+    standings = rank(scores, {HOSTILE[-1]: HOSTILE[0]})
+    race = {name: [(5, -place), (9, -place)] for place, name in enumerate(HOSTILE)}
+    heat = Heat(HOSTILE[2], Rules(), 9, 1, "separate", standings, race=race)
+    heat = structs.replace(heat, tracebacks={HOSTILE[-1]: [HOSTILE[2], "\udc80"]})
+    return Results("contest", [heat, heat], standings, sources=dict.fromkeys(HOSTILE, "@SUM(1)"))
+
+
+@pytest.mark.parametrize("deal", ["duplicate", "separate"])
+def test_a_match_publishes_what_it_printed(tmp_path, visit, deal):
+    timid = """
+        from upcard.bots.builtin import basic
+        def play(turn):
+            return "stand" if turn.total >= 12 and turn.dealer == 10 else basic.play(turn)
+    """
+    bots = write(tmp_path, "timid.py", timid), write(tmp_path, "crash.py", "1 / 0\n" + STANDS)
+    files = [f"--results={tmp_path / name}" for name in ("r.json", "r.CSV", "r.html")]
+    pages = tmp_path / "new" / "pages"
+    result = match(*bots, "basic", "--deal", deal, *files, "--feedback", pages, rounds=1000)
+    assert json.loads((tmp_path / "r.json").read_text())["bots"] == result["bots"]
+    rows = list(csv.DictReader((tmp_path / "r.CSV").read_text().splitlines()))
+    assert [(row["name"], float(row["adjusted_mean"]), row["source"]) for row in rows] == [
+        (bot["name"], bot["adjusted"]["mean"], bot["source"]) for bot in result["bots"]
+    ]
+
+    page = visit(tmp_path / "r.html")
+    assert page.inner_text("h1") == result["verdict"]
+    assert page.locator(".podium strong").all_inner_texts() == ["basic", "timid"]
+    assert page.locator(".plot .end").all_inner_texts() == ["basic", "timid"]
+    assert "ZeroDivisionError" in page.inner_text(".ranking .why")
+    assert result["seed_hash"] in page.inner_text("main")
+    page.emulate_media(media="print")
+    assert page.evaluate("getComputedStyle(document.body).color") == "rgb(17, 17, 17)"
+    page.emulate_media(media="screen")
+
+    visit(pages / "index.html").click(".ranking >> text=timid")
+    assert page.inner_text("h1") == "timid came 2nd of 3"
+    assert "against 10: hit. It chose to stand" in page.inner_text(".fixes")
+    assert set(page.locator("td.wrong").all_inner_texts()) == {"S"}
+    assert set(page.locator("td.mend").all_inner_texts()) == {"H"}
+    assert page.locator(".bets").count() == (deal == "duplicate")
+    assert "1 / 0" in visit(pages / "crash.html").inner_text("pre")
+
+
+def test_names_stay_text_in_a_page(tmp_path, visit, hostile):
+    write_feedback(tmp_path / "pages", hostile)
+    files = list(tmp_path.rglob("*.html"))
+    assert len({file.name.lower() for file in files}) == len(HOSTILE) + 1
+    headings = []
+    for file in files:
+        assert file.parent == tmp_path / "pages"
+        page = visit(file)
+        assert page.locator("img, script").count() == 0 and page.title() != "1"
+        headings.append(page.inner_text("h1"))
+    assert all(any(heading.startswith(f"{name} ") for heading in headings) for name in HOSTILE)
+    overall = visit(tmp_path / "pages" / "index.html").locator(".ranking").first
+    assert overall.locator("td.name").all_inner_texts() == HOSTILE
+
+
+def test_names_stay_text_in_a_spreadsheet(tmp_path, hostile):
+    write_results(tmp_path / "r.csv", hostile)
+    text = (tmp_path / "r.csv").read_text("utf-8")
+    assert text.startswith("\N{BYTE ORDER MARK}")  # for Excel, since a name is not ASCII
+    rows = list(csv.DictReader(text[1:].splitlines()))
+    assert [row["name"].lstrip("'") for row in rows] == HOSTILE
+    assert (rows[1]["name"], rows[1]["source"]) == ("'=HYPERLINK(1)", "'@SUM(1)")
+    assert rows[1]["heat_2_rank"] == "2"
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--results", "r.pdf"], "must end in .json, .csv or .html"),
+        (["--results", "gone/r.csv"], "folder is missing"),
+        (["--results", "h.json", "--history", "h.json"], "would overwrite"),
+        (["--results", "mine.csv", "mine.csv"], "would overwrite"),
+        (["--feedback", "mine.csv/pages"], "Cannot write feedback"),
+    ],
+)
+def test_a_file_that_could_not_be_written_is_refused_before_play(
+    tmp_path, monkeypatch, options, said
+):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, "mine.csv", "hand,2")
+    with pytest.raises(UpcardError, match=said):
+        invoke("match", "basic", "--rounds", "1e12", *options)

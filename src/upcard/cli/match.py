@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 _TOP = 3
 _ROUNDS = {"duplicate": 10_000, "separate": 20_000}
+_MANY_DUPLICATE_ROUNDS = 200_000
 _BANK_SECONDS, _BANK_SECONDS_A_ROUND = 20, 0.002
 
 
@@ -114,6 +115,8 @@ def command(
     inputs = [Path(entry.origin) for entry in field.entries]
     check_destinations(results, feedback, keep=[*inputs, history] if history else inputs)
     rounds, seed = rounds or _ROUNDS[deal], short_seed() if seed is None else seed
+    if deal == "duplicate" and rounds > _MANY_DUPLICATE_ROUNDS:
+        note("So many duplicate rounds take minutes. --deal separate plays them much faster.")
     if field.handed_in and not time_bank:
         time_bank = _BANK_SECONDS + _BANK_SECONDS_A_ROUND * rounds
 

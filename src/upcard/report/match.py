@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
+from upcard.game.description import game_line
 from upcard.report.feedback import feedback_report
 from upcard.report.mistakes import mistakes_table
 from upcard.report.results import Heat, Results
@@ -68,7 +69,9 @@ def _heading(results: Results, heat: Heat) -> Text:
         rounds = f"Stopped early, short of {rounds}"
     same = "with the same cards for all" if heat.deal == "duplicate" else "on the same shoes"
     seed = "" if results.overall else f", with seed {heat.seed}"
-    return Text(f"{rounds} each {same}, playing {rules_name(heat.rules)}{seed}.\n")
+    return Text(
+        f"{rounds} each {same}, playing {rules_name(heat.rules)}{seed}.\n{game_line(heat.rules)}\n"
+    )
 
 
 def _advice(heat: Heat, top: int) -> Iterator[RenderableType]:

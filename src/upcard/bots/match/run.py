@@ -15,6 +15,7 @@ from upcard.game.record import RoundRecord
 from upcard.game.shuffles import seed_hash
 from upcard.history.lines import read_lines
 from upcard.history.writer import HistoryWriter
+from upcard.skill.positions import MODELLED
 from upcard.skill.sheet import Sheet
 from upcard.skill.standings import Standing, rank
 from upcard.support.cluster import cores
@@ -37,6 +38,7 @@ class Match:
         stop: Event | None = None,
         event: str | None = None,
     ) -> None:
+        MODELLED.check(terms.rules)  # now, since a worker could not say why it failed
         self.entries, self.terms, self.history, self._event = entries, terms, history, event
         self.stop = stop or Event()
         self.tallies = {entry.name: Tally(entry.name) for entry in entries}

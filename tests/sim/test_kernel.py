@@ -152,7 +152,7 @@ def test_a_card_is_the_one_at_its_random_place_in_the_sorted_shoe():
     left = held.sum(axis=0)
     numbers[::2] = (-(-(2**32) * held[:5].sum(axis=0) // left) - numbers % 2)[::2]
     halves = np.concatenate([numbers >> 16, numbers & 0xFFFF]).astype(np.uint16)
-    kernel._deal(work.shoes, halves, work.dealt, 0)
+    kernel._deal(work.shoes, halves, work.dealt[0])
     for lane, card in enumerate(work.dealt[0]):
         assert card == np.arange(10).repeat(held[:, lane])[numbers[lane] * left[lane] >> 32]
         held[card, lane] -= 1

@@ -1,7 +1,6 @@
 """The luck has a mean of zero. That is shown exactly, by dealing every order of a small shoe."""
 
 from random import Random
-from types import FunctionType
 
 import numpy as np
 import pytest
@@ -37,20 +36,15 @@ def every_round(rules, bots, held):
 def wins_and_luck(game, held, scripts):
     """Run the real kernel for one round in each lane, with random numbers that deal a script."""
     game = replace(game, table=game.table._replace(full=np.cumsum(held, dtype=np.int16)))
-    work, steps = new_work(0), iter(range(sum(held)))
-    values = np.ones((kernel.LANES, sum(held)), int)
-    for lane, script in enumerate(scripts):
-        values[lane, : len(script)] = script
-
-    def scripted(streams, words):
-        up_to = work.shoes.reshape(10, -1).astype(int)
-        place = up_to[values[:, next(steps)] - 1, range(kernel.LANES)] - 0.5
-        numbers = (place / up_to[-1] * 2**32).astype(int)
-        words.view(np.uint16)[:] = np.concatenate([numbers >> 16, numbers & 0xFFFF])
-
-    play = FunctionType(kernel.play.py_func.__code__, vars(kernel) | {"generate": scripted})
-    arrays = game.automaton, game.table, game.counting, game.betting, game.luck
-    play(*arrays, len(scripts), work, game.new_sums())
+    numbers = np.zeros((sum(held), kernel.LANES), int)
+    for lane, values in enumerate(scripts):
+        left = list(held)
+        for step, value in enumerate(values):
+            numbers[step, lane] = (sum(left[:value]) - 0.5) / sum(left) * 2**32
+            left[value - 1] -= 1
+    script = np.hstack([numbers >> 16, numbers & 0xFFFF]).astype(np.uint16)
+    work = new_work(0)._replace(script=script)
+    game.play(len(scripts), work)
     rows = (kernel.SHOE_WINS, kernel.SHOE_LUCK)
     return [work.money[row : row + len(scripts)].tolist() for row in rows]
 

@@ -12,6 +12,7 @@ kernel keeps those itself, and a *junction* is a state that takes no card but as
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +46,7 @@ from upcard.game.payouts import (
     waits_for_dealer,
 )
 from upcard.game.rules import Rules
-from upcard.sim import kernel
+from upcard.sim import arrays, kernel
 from upcard.strategy.chart import Chart
 from upcard.strategy.system import System
 
@@ -106,8 +107,8 @@ class _Plan(NamedTuple):
 
 
 class Automaton(NamedTuple):
-    tables: kernel.Automaton
-    order: kernel.Shorts  #: the states and junctions, each after all that it leads to
+    tables: arrays.Automaton
+    layers: list[arrays.Shorts]  #: the states and junctions; each leads only to earlier layers
 
 
 def build(rules: Rules, chart: Chart, system: System, seats: int) -> Automaton:
@@ -122,15 +123,15 @@ class _Graph:
     def __init__(self) -> None:
         self.states: dict[Hashable, Edge] = {}
         self.junctions: dict[tuple[int, ...], Edge] = {}
-        self.order: list[Edge] = []
+        self.heights: dict[Edge, int] = {}  #: the most edges from each to a score
         self.share_card = self._junction(kernel.SHARE_CARD, 0, 0, 0, 0)
         self.rows: list[Sequence[Edge]] = [()] * (kernel.FIRST_CARD + 1)
-        self.dealers_turn = [False] * len(self.rows)
+        self.dealers_turn = [True] * len(self.rows)  # which keeps these first
 
     def state(self, edges: list[Edge], dealers_turn: bool = False) -> Edge:
         key = dealers_turn, *edges
         if (state := self.states.get(key)) is None:
-            state = self.states[key] = self._numbered(len(self.rows), kernel.JUNCTION)
+            state = self.states[key] = self._numbered(len(self.rows), kernel.JUNCTION, edges)
             self.rows.append(edges)
             self.dealers_turn.append(dealers_turn)
         return state
@@ -145,14 +146,16 @@ class _Graph:
 
     def _junction(self, *row: int) -> Edge:
         if (edge := self.junctions.get(row)) is None:
-            edge = self._numbered(kernel.JUNCTION + len(self.junctions), _MOST_EDGES)
+            edge = self._numbered(
+                kernel.JUNCTION + len(self.junctions), _MOST_EDGES, row[kernel.NO :]
+            )
             self.junctions[row] = edge
         return edge
 
-    def _numbered(self, edge: Edge, limit: int) -> Edge:
+    def _numbered(self, edge: Edge, limit: int, leads_to: Sequence[Edge]) -> Edge:
         if edge >= limit:
             raise UpcardError("There are too many indexes to simulate. Keep one or two a hand.")
-        self.order.append(edge)
+        self.heights[edge] = 1 + max(map(self.heights.get, leads_to, repeat(0)))
         return edge
 
     def finished(self, first_card: list[Edge], seats: int) -> Automaton:
@@ -160,12 +163,16 @@ class _Graph:
         rows[kernel.START] = first_card if seats == 1 else several
         rows[kernel.IDLE] = [kernel.IDLE] * kernel.VALUES
         rows[kernel.SEVERAL], rows[kernel.FIRST_CARD] = several, first_card
-        tables = kernel.Automaton(
-            np.array(rows, np.int16).ravel(),
-            np.array(list(self.junctions), np.int16),
-            np.array(self.dealers_turn),
-        )
-        return Automaton(tables, np.array(self.order, np.int16))
+        # Move the dealer's states to the front, so that one comparison tells a finished hand.
+        old_numbers = np.argsort(np.logical_not(self.dealers_turn), kind="stable")
+        renumbered = np.arange(1 << 16).astype(np.int16)  # a score is negative, and stays as it is
+        renumbered[old_numbers] = np.arange(len(rows))
+        junctions = np.array(list(self.junctions), np.int16)
+        junctions[:, kernel.NO :] = renumbered[junctions[:, kernel.NO :]]
+        edges = renumbered[np.array(rows)[old_numbers].ravel()]
+        tables = arrays.Automaton(edges, junctions, sum(self.dealers_turn))
+        nodes, heights = renumbered[list(self.heights)], np.array(list(self.heights.values()))
+        return Automaton(tables, [nodes[heights == height] for height in np.unique(heights)])
 
 
 class _Round:
@@ -270,15 +277,10 @@ class _Round:
         return self.graph.state([self._finish(holding, deal) for holding in after])
 
     def _split(self, half: _Holding, deal: _Deal) -> Edge:
-        """By the second half's turn the first may have been split again, so it has to ask."""
-        dealer = self._dealer(deal).hand
+        """The kernel gives the second edge to all of the seat's hands that are still waiting."""
+        dealer, after = self._dealer(deal).hand, self._after(half)
         later = _Deal(deal.upcard, deal.hole, 0, takes_opening_bet_only(self.rules, dealer))
-        most = self.rules.max_hands
-        second = self._hit(self._after(self._holding(half.hand, most)), later)
-        for hands in range(most, half.seat_hands, -1):
-            fewer = self._hit(self._after(self._holding(half.hand, hands - 1)), later)
-            second = self.graph.question(kernel.HANDS_REACH, hands, fewer, second, fewer)
-        return self.graph.split(self._hit(self._after(half), deal), second)
+        return self.graph.split(self._hit(after, deal), self._hit(after, later))
 
     def _finish(self, holding: _Holding, deal: _Deal) -> Edge:
         rules, dealer, upcard = self.rules, self._dealer(deal), card_of(deal.upcard)

@@ -1,5 +1,6 @@
 """A game prepared for the kernel. It gives the totals of a chunk, or each round's win."""
 
+from collections.abc import Sequence
 from math import ceil, floor, prod, sqrt
 from typing import Any
 
@@ -9,16 +10,16 @@ from numpy.typing import DTypeLike, NDArray
 
 from upcard.game.cards import DECK, full_shoe
 from upcard.game.rules import Rules
-from upcard.sim import kernel, luck
+from upcard.sim import arrays, kernel, luck
 from upcard.sim.automaton import build
 from upcard.sim.totals import Totals
 from upcard.strategy.chart import Chart
-from upcard.strategy.counting import tag_sd
+from upcard.strategy.counting import imbalance, tag_sd
 from upcard.strategy.system import LARGEST_COUNT, System
 
 _USUAL_REACH = 8  # the table by count goes at least this far each way
 _REACH_IN_SDS = 1.75  # and this many of the count's standard deviations, where that is widest
-_MOST_CARDS = 256  # in a round
+_MOST_CARDS = 128  # in a round
 _LONG_ROUND = 16  # cards, and four more for each seat
 _CACHE_LINE = 128  # bytes, on the processors with the longest
 
@@ -26,11 +27,11 @@ _CACHE_LINE = 128  # bytes, on the processors with the longest
 class Game(Struct, frozen=True):
     """Rules, chart and system as arrays. A worker needs nothing else, not even the solver."""
 
-    automaton: kernel.Automaton
-    table: kernel.Table
-    counting: kernel.Counting
-    betting: kernel.Betting
-    luck: kernel.Luck
+    automaton: arrays.Automaton
+    table: arrays.Table
+    counting: arrays.Counting
+    betting: arrays.Betting
+    luck: arrays.Luck
     counts: range  #: the betting counts that are told apart; empty without a count
     bets: tuple[float, ...]  #: on each hand, for each row of ``betting``
 
@@ -62,7 +63,12 @@ class Game(Struct, frozen=True):
         rounds, seed = chunk
         sums = self.play(rounds, new_work(seed))
         hands = self.table.seats - self.table.others
-        return Totals(self.counts, self.bets, hands, sums.by_count, sums.outcomes, sums.by_shoe)
+        wins = np.arange(-kernel.MOST_WON, kernel.MOST_WON)
+        real = sums.rounds @ np.vander(wins, 3, increasing=True)
+        by_count = np.hstack(
+            [real, sums.adjusted if len(self.luck.steps) else real[:, 1:]], dtype=float
+        )
+        return Totals(self.counts, self.bets, hands, by_count, sums.outcomes, sums.by_shoe)
 
     def wins(self, rounds: int, seed: int) -> NDArray[np.float64]:
         """Each round's win, shoe after shoe, as one player would meet them."""
@@ -70,29 +76,27 @@ class Game(Struct, frozen=True):
         wins = np.array(self.bets)[row] * won / kernel.TENTHS
         return np.take(wins, np.lexsort((lane.astype(np.int16), first_step)))
 
-    def play(self, rounds: int, work: kernel.Work, logged: bool = False) -> kernel.Sums:
-        sums = self.new_sums(rounds if logged else 0)
+    def play(self, rounds: int, work: arrays.Work, logged: bool = False) -> arrays.Sums:
+        sums = arrays.Sums(
+            rounds=_zeros(np.int32, len(self.bets), 2 * kernel.MOST_WON),
+            adjusted=_zeros(np.float64, len(self.bets), 2),
+            outcomes=_zeros(np.int64, 3),
+            by_shoe=_zeros(np.float64, 5, 5),
+            log=_zeros(np.int32, rounds if logged else 0, 5),
+        )
         kernel.play(
             self.automaton, self.table, self.counting, self.betting, self.luck, rounds, work, sums
         )
         return sums
 
-    def new_sums(self, logged_rounds: int = 0) -> kernel.Sums:
-        return kernel.Sums(
-            by_count=_zeros(np.float64, len(self.bets), 5),
-            outcomes=_zeros(np.int64, 3),
-            by_shoe=_zeros(np.float64, 5, 5),
-            log=_zeros(np.int32, logged_rounds, 5),
-        )
 
-
-def _table(rules: Rules, others: int, hands: int) -> kernel.Table:
+def _table(rules: Rules, others: int, hands: int) -> arrays.Table:
     full = np.cumsum(full_shoe(rules.decks), dtype=np.int16)
     cut, seats = rules.reshuffle_below or 1, others + hands
     longest = max(int(full[-1]) - cut, 0) // (2 * seats + 2) + 1
     # The nearer the cut is to the end, the more often a shoe runs out, is refilled and goes on.
     longest <<= max(_LONG_ROUND + 4 * seats - cut, 0) // (seats + 2)
-    return kernel.Table(full, cut, longest, seats, others)
+    return arrays.Table(full, cut, longest, seats, others)
 
 
 def _counts(rules: Rules, system: System) -> range:
@@ -111,25 +115,33 @@ def _counts(rules: Rules, system: System) -> range:
     return range(max(floor(min(reached)), -farthest), min(ceil(max(reached)), farthest) + 1)
 
 
-def _counting(rules: Rules, system: System, counts: range) -> kernel.Counting:
-    halves = (kernel.HALVES * np.array(system.tags)).astype(np.int32)
-    tags = (halves << kernel.TAGS_SHIFT) + 1  # and one more card is seen
-    tags[0] += 1 << kernel.ACES_SHIFT
-    unseen = (rules.decks * len(DECK) - seen for seen in range(kernel.SEEN + 1))
-    return kernel.Counting(
-        tags=tags if any(system.tags) else tags[:0],
-        divisors=np.array([system.divisor(max(cards, 1)) for cards in unseen], np.int32),
-        decks=rules.decks,
-        imbalance=round(kernel.HALVES * system.imbalance),
-        ace_points=round(kernel.HALVES * (system.betting_tags[0] - system.tags[0])),
+def _counting(rules: Rules, system: System, counts: range) -> arrays.Counting:
+    tag_steps = -np.diff(kernel.HALVES * np.array(system.tags), append=0).astype(np.int16)
+    return arrays.Counting(
+        tag_steps=tag_steps if any(system.tags) else tag_steps[:0],
+        for_play=_formula(rules, system, system.tags),
+        for_bets=_formula(rules, system, system.betting_tags),
         lowest=counts[0],
         highest=counts[-1],
     )
 
 
+def _formula(rules: Rules, system: System, tags: Sequence[float]) -> arrays.Formula:
+    cards = rules.decks * len(DECK)
+    formula = arrays.Formula(
+        start=-kernel.HALVES * imbalance(tags) * rules.decks,
+        ace_points=kernel.HALVES * (tags[0] - system.tags[0]),
+        cards=cards,
+        rounding=system.divisor(1),
+        largest_divisor=system.divisor(cards),
+        imbalance=imbalance(tags),
+    )
+    return arrays.Formula(*np.array(formula, np.float32))
+
+
 def _betting(
     rules: Rules, system: System, counts: range
-) -> tuple[tuple[float, ...], kernel.Betting]:
+) -> tuple[tuple[float, ...], arrays.Betting]:
     """The first row for each count is for watching a shoe, and the second for having entered."""
     opening = min(max(system.betting_count(full_shoe(rules.decks)), counts[0]), counts[-1])
 
@@ -145,29 +157,30 @@ def _betting(
         for entered in (False, True)
     ]
     bets = (0.0,) * len(counts) + tuple(float(system.bet(rules, count)) for count in counts)
-    betting = kernel.Betting(
+    betting = arrays.Betting(
         np.array(bets, np.float32),
-        np.array(next_rows, np.int32).repeat(len(counts), axis=0),
+        np.array(next_rows, np.int16).repeat(len(counts), axis=0),
         row(opening, False),
     )
     return bets, betting
 
 
-def new_work(seed: int, steps_kept: int = _MOST_CARDS) -> kernel.Work:
+def new_work(seed: int, steps_kept: int = _MOST_CARDS) -> arrays.Work:
     lanes = kernel.LANES
-    work = kernel.Work(
+    work = arrays.Work(
         seeds=_zeros(np.uint64, 4 * kernel.STREAMS),
         streams=_zeros(np.uint64, 4 * kernel.STREAMS),
         words=_zeros(np.uint64, lanes // 2),
         shoes=_zeros(np.int16, kernel.VALUES * lanes),
         dealt=_zeros(np.int16, steps_kept, lanes),
         lanes=_zeros(np.int16, kernel.LANE_SLOTS),
-        counts=_zeros(np.int32, kernel.COUNT_SLOTS),
         money=_zeros(np.float32, kernel.MONEY_SLOTS),
-        marks=_zeros(np.uint64, lanes // 64),
-        places=_zeros(np.uint32, lanes),
-        gathered=_zeros(np.int32, kernel.VALUES // 2 * lanes),
+        marks=_zeros(np.uint16, kernel.MARKS),
+        places=_zeros(np.uint32, lanes + 1),
+        levels=_zeros(np.uint32, lanes),
+        gathered=_zeros(np.int32, kernel.PAIRS * lanes),
         hands=_zeros(np.int16, lanes, kernel.HAND_SLOTS),
+        script=np.zeros((0, 2 * lanes), np.uint16),
     )
     for stream, child in enumerate(np.random.SeedSequence(seed).spawn(kernel.STREAMS)):
         work.seeds[stream :: kernel.STREAMS] = np.random.SFC64(child).state["state"]["state"]

@@ -6,14 +6,13 @@ are, and good values only make the error smaller. These are the automaton's own,
 shoe that is as rich as the count says. So they suit any rules, chart and indexes.
 """
 
-from math import ceil
 from typing import Any
 
 import numpy as np
 
 from upcard.game.cards import DECK, full_shoe
 from upcard.game.rules import Rules
-from upcard.sim import kernel
+from upcard.sim import arrays, kernel
 from upcard.sim.automaton import Automaton
 from upcard.strategy.counting import imbalance, tag_sd
 from upcard.strategy.system import System, usual_decks_left
@@ -21,28 +20,44 @@ from upcard.strategy.system import System, usual_decks_left
 _MOST_LEVELS = 48  # of the count; if there are more counts, neighbours share a level
 _FEWEST_LEFT = 0.1  # of a value's usual share of the shoe, however far the count goes
 
-LEFT_IN = kernel.Luck(np.zeros((0, kernel.VALUES), np.int16), np.zeros(0, np.int32))
+LEFT_IN = arrays.Luck(np.zeros(0, np.int32), 0)
 
 
-def luck_tables(automaton: Automaton, rules: Rules, system: System, counts: range) -> kernel.Luck:
-    width = ceil(len(counts) / _MOST_LEVELS)
+def luck_tables(automaton: Automaton, rules: Rules, system: System, counts: range) -> arrays.Luck:
+    shift = ((len(counts) - 1) // _MOST_LEVELS).bit_length()
+    width = 1 << shift
     levels = [counts[start : start + width] for start in range(0, len(counts), width)]
     edges = automaton.tables.edges.reshape(-1, kernel.VALUES)
+    middles = np.array([level[len(level) // 2] for level in levels])
+    ev = _values(
+        automaton, middles, np.array([_chances(rules, system, count) for count in middles])
+    )
     steps = np.zeros((len(levels), *edges.shape), np.int16)
-    for level, level_steps in zip(levels, steps, strict=True):
-        count = level[len(level) // 2]
-        chances = _chances(rules, system, count)
-        kernel.value_cards(automaton.tables, automaton.order, chances, count, level_steps)
-    first_rows = np.arange(len(counts), dtype=np.int32) // width * len(edges)
-    return kernel.Luck(steps.reshape(-1, kernel.VALUES), first_rows)
+    steps[..., :-1] = -np.diff(ev.round().astype(np.int16).T[:, edges])
+    return arrays.Luck(steps.ravel().view(np.int32), shift)
+
+
+def _values(automaton: Automaton, counts: Any, chances: Any) -> Any:
+    """The value of each edge at each of these counts, in ``kernel.LUCK_UNITS``."""
+    edges, junctions = automaton.tables.edges.reshape(-1, kernel.VALUES), automaton.tables.junctions
+    ev = np.zeros((1 << 16, len(counts)), np.float32)  # a score is negative, so it is at the end
+    tenths = np.arange(-kernel.OVER) // kernel.NET - kernel.MOST_WON
+    ev[kernel.OVER :] = tenths[:, None] * (kernel.LUCK_UNITS / kernel.TENTHS)
+    for layer in automaton.layers:
+        states, asking = layer[layer < kernel.JUNCTION], layer[layer >= kernel.JUNCTION]
+        ev[states] = (ev[edges[states]] * chances.T).sum(axis=1)
+        question, number, no, yes, _ = junctions[asking - kernel.JUNCTION].T
+        answered = np.where(counts >= number[:, None], ev[yes], ev[no])
+        ev[asking] = np.where(question[:, None] == kernel.SPLIT, ev[no] + ev[yes], answered)
+    return ev
 
 
 def _chances(rules: Rules, system: System, count: int) -> Any:
-    """The chance of each value of card, in an average shoe that has this betting count."""
-    tags, usual = np.array(system.betting_tags, float), np.array(full_shoe(1)) / len(DECK)
-    if not (spread := tag_sd(system.betting_tags)):
+    """The chance of each value of card, in an average shoe that has this count."""
+    tags, usual = np.array(system.tags, float), np.array(full_shoe(1)) / len(DECK)
+    if not (spread := tag_sd(system.tags)):
         return usual
-    drift, true = imbalance(system.betting_tags), count + 0.5  # counts are rounded down
+    drift, true = imbalance(system.tags), count + 0.5  # counts are rounded down
     if system.by_running_count:
         true = (count - drift) / usual_decks_left(rules) + drift
     gone = (tags - drift / len(DECK)) * true / (len(DECK) * spread**2)

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from upcard.sim import kernel
+from upcard.sim import arrays, kernel
 from upcard.sim.result import CountResult, Result
 
 _ENOUGH_SHOES = 30  # with fewer, their spread is a poorer guide than that of the rounds
@@ -14,14 +14,14 @@ _ONE, _ROUNDS, _WIN, _ADJUSTED, _SQUARES = range(5)  # the terms of ``by_shoe``
 
 
 class Totals(Struct, frozen=True):
-    """The arrays are those of ``kernel.Sums``, and ``counts`` and ``bets`` those of ``Game``."""
+    """The arrays are those of ``arrays.Sums``, and ``counts`` and ``bets`` those of ``Game``."""
 
     counts: range
     bets: tuple[float, ...]
     hands: int  #: played at once
-    by_count: kernel.Doubles
-    outcomes: kernel.Longs
-    by_shoe: kernel.Doubles
+    by_count: arrays.Doubles
+    outcomes: arrays.Longs
+    by_shoe: arrays.Doubles
 
     def __add__(self, other: "Totals") -> "Totals":
         return replace(

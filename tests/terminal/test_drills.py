@@ -1,42 +1,21 @@
 import re
 from collections import Counter
-from math import floor
 from random import Random
 
 import pytest
 
-from tests.terminal.typist import at_a_terminal, invoke, typed
+from tests.terminal.typist import invoke, typed
 from upcard import Card, Hand, Rules, UpcardError, solver
 from upcard.game.cards import parse_cards
 from upcard.game.moves import legal_moves
+from upcard.skill.pricing import cell_of as cell_of_decision
 from upcard.strategy.chart import Situation
 from upcard.terminal.drills.syllabus import Syllabus
-from upcard.terminal.progress import CellRecord, Progress
-from upcard.terminal.talk import Talk
+from upcard.terminal.progress import Progress
+from upcard.terminal.progress.mastery import CellRecord
 
 VEGAS = Rules()
 EVERY_KIND = ("hard", "soft", "pair")
-
-
-@pytest.fixture
-def learner(monkeypatch):
-    """Runs a drill whose every answer is worked out from the question on the screen."""
-
-    def drill(*args, answer):
-        questions = []
-
-        def write(self, line=""):
-            shown.append(line)
-            questions.extend(re.findall(r"^\n\d+/\d+  (.*)", line))
-
-        shown = []
-        with monkeypatch.context() as patch:
-            patch.setattr(Talk, "write", write)
-            patch.setattr(Talk, "read", lambda self, prompt: str(answer(questions[-1])))
-            typed("drill", *args)
-        return "\n".join(shown), questions
-
-    return drill
 
 
 def position(question, rules=VEGAS):
@@ -104,15 +83,16 @@ def test_frequent_and_costly_mistakes_come_back_most():
     assert min(asked[costly], asked[frequent]) > 1.5 * asked[usual] > 15 * asked[mastered]
 
 
-@pytest.mark.parametrize("rules", [VEGAS, Rules.preset("classic"), Rules.preset("arena")])
+@pytest.mark.parametrize(
+    "rules", [VEGAS, Rules.preset("classic"), Rules(charlie=5, surrender="early")]
+)
 def test_every_cell_is_dealt_a_hand_that_falls_in_it(rules):
     syllabus, rng = Syllabus(rules, solver.chart(rules), EVERY_KIND, {}), Random(1)
     assert len(syllabus.records) >= 260
     for cell in syllabus.records:
-        cards, upcard = syllabus.deal(cell, rng)
-        hand = Hand.of(cards)
-        assert Situation.of(hand, upcard, legal_moves(rules, hand)) == cell
-        assert len({*cards, upcard}) == len(cards) + 1
+        decision = syllabus.deal(cell, rng)
+        assert cell_of_decision(rules, decision) == cell
+        assert len({*decision.hand.cards, decision.upcard}) == len(decision.hand.cards) + 1
 
 
 def test_a_typo_is_no_answer_and_q_stops():
@@ -133,58 +113,23 @@ def test_a_damaged_store_is_reported_and_kept(home):
     assert (home / "progress.sqlite").read_bytes() == b"not a database" * 100
 
 
-def counter(decks, min_bet=10, most=8):
-    """A learner who counts by the book, with none of upcard's arithmetic."""
-    running, left = 0, 52 * decks
-
-    def answer(question):
-        nonlocal running, left
-        if found := re.search(r"is (\S+), with (\S+) decks?", question):
-            true = floor(int(found[1]) / float(found[2]))
-            return true, min_bet * min(max(2 * true - 2, 1), most)
-        cards = parse_cards(question)
-        if left < len(cards):
-            running, left = 0, 52 * decks
-        left -= len(cards)
-        running += sum((2 <= card.value <= 6) - (card.value in (1, 10)) for card in cards)
-        return running, None
-
-    return answer
+def test_a_hint_gives_the_move_and_its_answer_is_not_saved():
+    said = typed("drill", "--seed", 1, "-n", 1, keys=["t", "s"])
+    assert re.search(r"\? t\n(Hit|Stand|Double|Split|Surrender)\. .+ bets, ", said)
+    assert "Not saved, since you took a hint: 1 answer." in said
+    with Progress.open() as progress:
+        assert not progress.has_answers
 
 
-@pytest.mark.parametrize(
-    ("preset", "book"), [("vegas", (6,)), ("classic", (1, 1)), ("arena", (10, 50, 3))]
-)
-def test_counting_by_the_book_gets_full_marks_in_all_three_stages(learner, preset, book):
-    count, stage = counter(*book), iter([0] * 40 + [1] * 20)
-    said, questions = learner(
-        "count", "--rules", preset, "-n", 60, "--seed", 1, answer=lambda q: count(q)[next(stage)]
-    )
-    assert "You got 60 of 60 right" in said
-    assert (
-        said.index("The running count\n") < said.index("The true count\n") < said.index("The bet")
-    )
-    assert [len(question.split()) for question in questions[:7]] == [3, 4, 5, 6, 7, 8, 8]
-    assert ("shuffles" in said) == (preset == "classic")
+def test_early_surrender_is_asked_as_the_table_asks_it():
+    said = typed("drill", "hard", "--set=surrender=early", "--seed", 1, "-n", 60, keys="ns" * 60)
+    assert "Surrender before the dealer peeks, (y)es or (n)o? n\n" in said
+    assert re.search(r"against (10|A): better to surrender. Playing on costs", said)
 
 
-@pytest.mark.parametrize(
-    ("topic", "lesson"),
-    [
-        ("running", r"It is \S+: carry on from there.\nIt was 0, and \w+ is "),
-        ("true", r"\S+ over \S+ decks? is "),
-        ("bet", r"Bet \d+ chips.\n\S+ over "),
-    ],
-)
-def test_a_wrong_count_is_worked_through(topic, lesson):
-    said = typed("drill", topic, "--seed", 1, keys=["two", 99])
-    assert "Type a whole number" in said
-    assert re.search("Not quite. " + lesson, said)
-
-
-def test_at_a_terminal_the_cards_are_drawn():
-    with at_a_terminal("drill", "running", "--seed", 1) as terminal:
-        assert terminal.answer("Running count?", 2).count("╭") == 3
-        assert terminal.answer("Running count?", "q").count("╭") == 4
-        terminal.expect("You got 1 of 1 right")
-        assert terminal.process.wait() == 0
+def test_missed_hands_come_first_on_a_later_day(learner, calendar):
+    _, missed = learner("-n", 2, "--seed", 1, answer=worst)
+    calendar.days_pass(1)
+    said, questions = learner("-n", 2, answer=best)
+    assert "First come 2 hands that you missed on an earlier day." in said
+    assert set(map(cell_of, questions)) == set(map(cell_of, missed))

@@ -9,6 +9,7 @@ from tests.terminal.typist import HeldBack, at_a_terminal, typed
 from upcard import Move, Rules
 from upcard.game.cards import full_shoe
 from upcard.terminal.line import coaching
+from upcard.terminal.progress import Progress
 from upcard.terminal.talk import Talk
 
 
@@ -59,7 +60,10 @@ def test_a_person_never_waits_for_the_solver_and_is_judged_later(monkeypatch, ca
     solver_at_work, talk = HeldBack(), Talk()
     talk.live = True
     monkeypatch.setattr(coaching, "in_background", solver_at_work)
-    aid, decision = coaching.CoachAid(talk, Rules(), False), scripted("10S 6H 3D 6C")[1].pending
+    aid, decision = (
+        coaching.CoachAid(talk, Rules(), Progress(), False, None),
+        scripted("10S 6H 3D 6C")[1].pending,
+    )
 
     aid.before_move(decision, full_shoe(6))["?"]()
     aid.after_move(decision, Move.HIT, None, full_shoe(6))
@@ -92,3 +96,29 @@ def test_a_person_is_asked_for_the_count_now_and_then():
         terminal.answer("Running count?", -6)
         assert "Right. Running count -6" in terminal.answer("Bet (10 to 500):", "quit")
         terminal.expect("You knew the count 1 of 1 time.")
+
+
+def test_a_counters_bets_are_judged():
+    small_cards = "2S 3H 4D 5C 6S 4H " * 5  # each round, 6 stands and the dealer draws to 18
+    said = typed(
+        *("play", "--coach", "--count", "show", "--stack", small_cards),
+        keys=[1, 50, "s", *[1, 10, "s"] * 4],
+    )
+    assert "[Coach] The count calls for a bet of 10, not 50.\nBy the true count, bet 10, " in said
+    assert re.search(r"calls for a bet of [2-8]0, not 10\.", said)
+    assert re.search(r"[1-3] of your 5 bets suited the count", said)
+
+
+def test_bets_are_not_judged_where_no_ramp_wins():
+    said = typed(
+        *("play", "--coach", "--count", "show", "--set", "blackjack_pays=6:5"),
+        *("--stack", "10S 10H KD 8C " * 2),
+        keys=[1, 50, "s"] * 2,
+    )
+    assert said.count("beats this game") == 1
+    assert "calls for" not in said
+
+
+def test_ko_is_shown_by_its_running_count():
+    said = typed("play", "--count=show", "--system=KO", "--stack", "7S 7H 2D 9C", keys=[1, 10])
+    assert re.findall("Running.*", said) == ["Running count -20.", "Running count -17."]

@@ -251,3 +251,40 @@ def test_ctrl_c_in_the_dealers_draws_keeps_the_round_and_sums_up(history):
         assert terminal.process.wait() == 0
         assert "\x1b" not in terminal.raw
     assert len(rounds_in(history)) == 1
+
+
+NO_PEEK = "peek_under=ace surrender=none"
+
+
+@pytest.mark.parametrize("style", ["plain", "cards"])
+@pytest.mark.parametrize(
+    ("changes", "stack", "moves", "told"),
+    [
+        ("surrender=early", "10S AH 6D KC", "ny", "Surrendered. You lose 5 chips."),
+        ("surrender=early", "10S 10H 6D AC", "n", "16 against blackjack. You lose 10 chips."),
+        ("charlie=5", "2S 10H 3D KC 2H 4D 3C", "hhh", "A 5-card Charlie. You win 10 chips."),
+        ("push_22=true", "10S 6H 9D 6C KD", "s", "19 against 22. Push"),
+        (NO_PEEK, "6S 10H 5D AC 9S", "d", "20 against blackjack. You lose 20 chips."),
+        (
+            f"{NO_PEEK} dealer_blackjack_takes=opening-bet",
+            "6S 10H 5D AC 9S",
+            "d",
+            "The blackjack takes only your opening bet. You lose 10 chips.",
+        ),
+        ("blackjack_pays=2:1", "AS 9H KD 7C", "", "Blackjack pays 2:1. You win 20 chips."),
+        ("blackjack_pays=7:5", "AS 9H KD 7C", "", "Blackjack pays 7:5. You win 14 chips."),
+    ],
+)
+def test_other_tables_rules_are_played_and_told(style, changes, stack, moves, told):
+    options = [f"--set={change}" for change in changes.split()]
+    keys = [1, 10, *moves] if style == "plain" else [10, *moves]
+    assert told in typed("play", "--style", style, *options, "--stack", stack, keys=keys)
+
+
+def test_closing_the_window_records_the_open_round(history):
+    with at_a_terminal(*CASUAL, *DEALER_DRAWS_TWICE, "--history", history) as terminal:
+        terminal.answer("or QUIT:", 10)
+        terminal.expect("(d)ouble?")
+        terminal.process.send_signal(signal.SIGHUP)
+        terminal.expect("You left in mid-round, so you stood: +10.")
+    assert len(rounds_in(history)) == 1

@@ -2,13 +2,15 @@ import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import date
 
 import pytest
 
 from tests.support import DATA
-from upcard import Move, Rules
+from upcard import Move, Rules, solver
 from upcard.strategy.chart import Situation
-from upcard.terminal.progress import CellRecord, Leak, Progress
+from upcard.terminal.progress import Day, Leak, Progress
+from upcard.terminal.progress.mastery import CellRecord
 
 VEGAS = Rules()
 SIXTEEN, TWELVE = Situation("hard", "16", 10), Situation("hard", "12", 2)
@@ -47,15 +49,59 @@ def test_a_fresh_start_is_only_for_the_broke():
         assert progress.start_afresh(VEGAS) == 990
 
 
-def test_mastery_is_a_streak_and_is_shared_by_tables_that_play_alike():
+def test_mastery_is_a_streak_and_is_shared_by_tables_that_play_alike(calendar):
     with Progress.open() as progress:
         for right in (True, False, True, True):
             progress.note(VEGAS, SIXTEEN, right, 0.25)
-        assert progress.records(VEGAS) == {SIXTEEN: CellRecord(4, 1, 2, 0.25)}
+        assert progress.records(VEGAS) == {SIXTEEN: CellRecord(4, 1, 2, 0.25, due=date(2026, 3, 3))}
         assert not progress.records(VEGAS)[SIXTEEN].mastered
         progress.note(Rules(min_bet=25), SIXTEEN, True)
         assert progress.records(VEGAS)[SIXTEEN].mastered
         assert progress.records(Rules(decks=1)) == {}
+
+
+def test_mastery_follows_the_cell_and_its_right_move():
+    with Progress.open() as progress:
+        for _ in range(3):
+            progress.note(VEGAS, SIXTEEN, True, by_chart=Move.SURRENDER)
+            progress.note(VEGAS, TWELVE, True, by_chart=Move.HIT)
+
+        def mastered(rules):
+            records = progress.records(rules, solver.chart(rules))
+            return {cell for cell, record in records.items() if record.mastered}
+
+        assert mastered(Rules(blackjack_pays="6:5")) == {SIXTEEN, TWELVE}
+        assert mastered(Rules(hit_soft_17=True)) == {SIXTEEN, TWELVE}
+        assert mastered(Rules.preset("european")) == {TWELVE}  # there, 16 cannot be surrendered
+
+
+def test_a_missed_hand_comes_due_after_one_three_and_seven_days(calendar):
+    with Progress.open() as progress:
+        progress.note(VEGAS, SIXTEEN, False)
+        for _ in range(3):
+            progress.note(VEGAS, SIXTEEN, True)  # mastering it on the day is not enough
+        asked_on = []
+        for day in range(3, 31):
+            calendar.days_pass(1)
+            if progress.records(VEGAS)[SIXTEEN].is_due(date(2026, 3, day)):
+                asked_on.append(day)
+                progress.note(VEGAS, SIXTEEN, True)
+        assert asked_on == [3, 6, 13]
+
+
+def test_each_day_is_kept_apart(calendar):
+    with Progress.open() as progress:
+        progress.settle(VEGAS, "a", 10, 10, 0)
+        progress.note(VEGAS, SIXTEEN, False)
+        progress.note(VEGAS, TWELVE, True)
+    calendar.days_pass(2)
+    with Progress.open() as progress:
+        for right, seconds in ((True, 44.0), (False, 20.0), (True, 38.5)):
+            progress.note_count(VEGAS, "hi-lo", "deck", right, seconds)
+        assert progress.days() == [
+            Day(date(2026, 3, 2), rounds=1, decisions=2, right=1),
+            Day(date(2026, 3, 4), counting_answers=3, counting_right=2, fastest_deck=38.5),
+        ]
 
 
 def test_habits_rank_by_chips_lost_at_the_table():
@@ -144,6 +190,23 @@ def test_a_store_damaged_while_it_is_open(home):
         assert "no such table" in progress.error
 
 
+def test_migrating_version_1_keeps_every_row_and_carries_mastery_to_other_rules(home):
+    def contents():
+        with closing(sqlite3.connect(home / "progress.sqlite")) as db:
+            tables = ("tables", "rounds", "answers")
+            return [[row[:11] for row in db.execute(f"SELECT * FROM {name}")] for name in tables]
+
+    home.mkdir()
+    shutil.copy(DATA / "progress-v1.sqlite", home / "progress.sqlite")
+    before = contents()
+    with Progress.open() as progress:
+        assert sum(day.decisions for day in progress.days()) == len(before[2]) > 100
+        assert progress.records(Rules(blackjack_pays="6:5")) == progress.records(VEGAS)
+        h17 = Rules(hit_soft_17=True)
+        assert len(progress.records(h17, solver.chart(h17))) > 90
+    assert contents() == before
+
+
 def test_a_store_of_version_1_still_opens(home):
     """The sample was written by upcard 1.0. Never write it again: add one for each new version."""
     home.mkdir()
@@ -152,7 +215,7 @@ def test_a_store_of_version_1_still_opens(home):
         assert not progress.error
         bankrolls = [(b.rules, b.chips) for b in progress.bankrolls()]
         assert bankrolls == [(VEGAS, 810), (Rules.preset("classic"), 98)]
-        assert sum(net for _, net, _ in progress.rounds(VEGAS)) == -190
+        assert sum(net for _, net, *_ in progress.rounds(VEGAS)) == -190
         assert len(progress.records(VEGAS)) == 102
         assert progress.habits(VEGAS)[0].situation == "a pair of 10s against 8"
         assert progress.settle(VEGAS, "a", 10, 10, 0) == 820

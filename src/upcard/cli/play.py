@@ -1,16 +1,15 @@
 """``upcard play``, which is also what ``upcard`` alone does."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Literal
 
 import click
 
+from upcard.cli._count_name import SYSTEM_HELP, CountName
 from upcard.cli._options import Whole, history_option, rules_options, seed_option
-from upcard.game.errors import UpcardError
+from upcard.game.errors import UpcardError, note
 from upcard.game.rules import MOST_CHIPS, Rules
 from upcard.game.table import Table
+from upcard.terminal.options import USUAL_COUNT, CountMode, PlayOptions
 from upcard.terminal.talk import Talk
 
 
@@ -42,8 +41,9 @@ from upcard.terminal.talk import Talk
     type=click.Choice(["off", "show", "ask"], case_sensitive=False),
     default="off",
     show_default=True,
-    help="Show the Hi-Lo count, or be asked for it now and then.",
+    help="Show the count, or be asked for it now and then. The coach then judges bets too.",
 )
+@click.option("--system", type=CountName(), help=SYSTEM_HELP)
 def command(
     style: str | None,
     rules: Rules,
@@ -53,7 +53,8 @@ def command(
     history: Path | None,
     coach: bool | None,
     exact: bool,
-    count: Literal["off", "show", "ask"],
+    count: CountMode,
+    system: str | None,
 ) -> None:
     """Play blackjack: full screen, with drawn cards, or from a menu.
 
@@ -63,6 +64,7 @@ def command(
       upcard play --style cards --rules casual
       upcard play --style plain --rules classic --seed 2026
       upcard play --rules european --count ask --history games.jsonl
+      upcard play --count show --system ko
       upcard play --style cards --coach --stack "8S 10H 8D 7C"
     """
     talk = Talk()
@@ -77,22 +79,14 @@ def command(
     # A table refuses too few chips or an impossible stack, and should before any file is opened.
     Table(rules.replace(chips=chips or rules.chips), stack=stack)
 
-    start: Callable[..., None]
+    if system and count == "off" and style != "full":
+        note("--system is ignored without --count show or --count ask.")
+    options = PlayOptions(seed, stack, chips, history, coach, exact, count, system or USUAL_COUNT)
     if style == "full":
         from upcard.terminal import full
 
-        start = full.play
+        full.play(rules, options)
     else:
         from upcard.terminal import line
 
-        start = partial(line.play, talk, style)
-    start(
-        rules,
-        seed=seed,
-        stack=stack,
-        chips=chips,
-        history=history,
-        coach=coach,
-        exact=exact,
-        count=count,
-    )
+        line.play(talk, style, rules, options)

@@ -69,9 +69,9 @@ def command(
         from upcard.terminal.report import progress_json, show_progress
 
         if as_json:
-            print_json(progress_json())
+            print_json(progress_json(rules))
         else:
-            show_progress()
+            show_progress(rules)
         return 0
     if exact and count:
         raise UpcardError("--exact and --count are two ways to judge a move. Give only one.")

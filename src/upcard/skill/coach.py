@@ -7,7 +7,6 @@ Every answer calls the solver. A screen or a server should therefore ask through
 
 from msgspec import Struct
 
-from upcard import solver
 from upcard.game.cards import Counts, card_of
 from upcard.game.events import Decision
 from upcard.game.hands import Hand
@@ -15,7 +14,6 @@ from upcard.game.moves import HIT, STAND, SURRENDER, Move, double_limits
 from upcard.game.rules import Rules
 from upcard.skill import pricing
 from upcard.skill.pricing import Assessment
-from upcard.skill.pricing import situation_of as situation_of
 from upcard.skill.reasons import Reasons, doing, rival, to_do
 from upcard.strategy.chart import Situation, value_name
 from upcard.strategy.system import System
@@ -58,7 +56,6 @@ class Coach(Struct, frozen=True):
     """
 
     rules: Rules
-    chart: object = None  # no longer used
     exact: bool = False
     system: System | None = None
 
@@ -67,23 +64,6 @@ class Coach(Struct, frozen=True):
         ten = card_of(10)
         decision = Decision(0, 0, 0, Hand.of([ten, ten], 1), ten, (HIT, STAND), STAND, 0, 1)
         self.hint(decision, ())
-
-    def values(self, decision: Decision, unseen: Counts | None) -> pricing.Values:
-        if unseen:
-            return pricing.move_values(self.rules, decision, unseen)
-        values = solver.chart(self.rules).values(decision.hand, decision.upcard, decision.legal)
-        return pricing.as_paid(self.rules, decision, values)
-
-    def cost(
-        self, decision: Decision, values: pricing.Values, move: Move, amount: int | None
-    ) -> tuple[Move, float]:
-        if move is Move.DOUBLE:
-            values = dict(values)
-            most = double_limits(self.rules, decision.hand, decision.chips)[1]
-            scale = (decision.hand.stake + (amount or most)) / (decision.hand.stake + most)
-        right = next(iter(values))
-        lost = values[right] - values[move] * (scale if move is Move.DOUBLE else 1)
-        return (right, lost * decision.hand.stake) if lost > 1e-9 else (move, 0.0)
 
     def hint(self, decision: Decision, unseen: Counts) -> Hint:
         found = self._assess(decision, unseen)
@@ -99,7 +79,7 @@ class Coach(Struct, frozen=True):
         mistake, right, cost = pricing.price(
             self.rules, decision, move, amount, unseen=unseen, exact=self.exact, system=self.system
         )
-        situation = situation_of(decision)
+        situation = pricing.cell_of(self.rules, decision)
         where = str(situation or "insurance")
         where = where[0].upper() + where[1:]
         disagreement = None if mistake else self._disagreement(decision, found, move)

@@ -10,7 +10,7 @@ from upcard.game.moves import Move
 from upcard.game.round import Round
 from upcard.game.rules import Rules
 from upcard.game.unseen import Unseen
-from upcard.skill.pricing import price, situation_of
+from upcard.skill.pricing import cell_of, price
 from upcard.strategy.chart import Situation
 from upcard.strategy.system import System
 from upcard.support.text import counted, percent
@@ -106,7 +106,7 @@ class Mistakes:
         if found.mistake:
             cards = write_cards(decision.hand.cards)
             self._add(
-                Mistake(situation_of(decision), move, found.right, 1, found.cost, where, cards)
+                Mistake(cell_of(rules, decision), move, found.right, 1, found.cost, where, cards)
             )
 
     def _add(self, new: Mistake) -> None:

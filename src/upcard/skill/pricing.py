@@ -28,6 +28,7 @@ from upcard.game.moves import (
     Move,
     double_limits,
     insurance_cost,
+    peeks_for,
 )
 from upcard.game.payouts import Outcome, winnings
 from upcard.game.rules import Rules
@@ -103,7 +104,7 @@ def assess(
             right_moves, shoes = set(), []
         shoes.append(unseen)
     if unseen and system:
-        by_count = count_move(rules, system, decision, unseen)
+        by_count = count_move(rules, system, decision, system.count(unseen))
         right_moves.add(by_count)
     for shoe in shoes:
         values = as_paid(rules, decision, solved_values(rules, decision, shoe))
@@ -145,23 +146,25 @@ def as_paid(rules: Rules, decision: Decision, values: Values, amount: int | None
     if INSURE in values:
         values[INSURE] *= insurance_cost(stake) / (stake / 2)
     if DOUBLE in values:
-        values[DOUBLE] *= (stake + _added(rules, decision, amount)) / (2 * stake)
+        share = (stake + _added(rules, decision, amount)) / (2 * stake)
+        if share < 1:
+            fixed = _lost_whatever_the_stake(rules, decision)
+            values[DOUBLE] = (values[DOUBLE] + fixed) * share - fixed
     return dict(sorted(values.items(), key=lambda item: -round(item[1], 12)))
 
 
-def count_move(rules: Rules, system: System, decision: Decision, unseen: Counts) -> Move:
+def count_move(rules: Rules, system: System, decision: Decision, count: int) -> Move:
     """The index play if the count has passed an index, and otherwise the chart's."""
-    count = system.true_count(rules, unseen)
     if decision.insurance:
         return INSURE if system.insures(count) else DECLINE
     return system.move(solver.chart(rules), decision.hand, decision.upcard, decision.legal, count)
 
 
-def situation_of(decision: Decision) -> Situation | None:
+def cell_of(rules: Rules, decision: Decision) -> Situation | None:
     """The chart's cell. The offer of insurance has none."""
     if decision.insurance:
         return None
-    return Situation.of(decision.hand, decision.upcard, decision.legal)
+    return solver.chart(rules).situation(decision.hand, decision.upcard, decision.legal)
 
 
 def _chart_move(rules: Rules, decision: Decision) -> Move:
@@ -179,6 +182,20 @@ def _after_the_deal(rules: Rules, decision: Decision) -> Counts:
     dealt = count_values([decision.upcard, *cards, *cards[:1] * (decision.hands - 1)])
     shoe = zip(full_shoe(rules.decks), dealt, strict=True)
     return tuple(max(held - gone, 0) for held, gone in shoe)
+
+
+def _lost_whatever_the_stake(rules: Rules, decision: Decision) -> float:
+    """What a hand loses to a blackjack that is found after play, if that takes the opening bet."""
+    upcard = decision.upcard
+    late_blackjack = upcard.value in (1, 10) and not peeks_for(rules, upcard)
+    if (
+        not late_blackjack
+        or rules.blackjack_pays == "none"
+        or rules.dealer_blackjack_takes == "all"
+    ):
+        return 0.0
+    shoe, hole = _after_the_deal(rules, decision), 11 - upcard.value
+    return shoe[hole - 1] / sum(shoe) / decision.hands
 
 
 def _added(rules: Rules, decision: Decision, amount: int | None = None) -> int:

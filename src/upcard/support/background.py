@@ -1,89 +1,61 @@
 """Calling functions in a child process, for a screen or a server that must not stall.
 
 A thread would not do for the solver: importing Numba holds the GIL for most of a second, and
-compiling holds it for longer. The child is a plain subprocess, because ``multiprocessing`` would
-run the main script again.
+compiling holds it for longer.
 """
 
-import pickle
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
-from functools import cache
+from functools import cached_property, partial
 from queue import SimpleQueue
-from tempfile import TemporaryFile
 from threading import Thread
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from upcard.game.errors import UpcardError
-from upcard.support.processes import Child, how_it_ended, python_running, take_standard_streams
+from upcard.support.helper import Helper
 
 T = TypeVar("T")
 
-
-class _Call(NamedTuple):
-    request: bytes  #: the function and its arguments, pickled
-    future: Future[Any]
+_Calls = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
 
 
-def in_background(function: Callable[..., T], *args: object) -> Future[T]:
-    """Call a function in the one child that serves this program. Calls are answered in order.
+class Background:
+    """One child process, which answers calls in order.
 
-    The child starts at the first call and stays, so what it has imported or cached serves the
-    later calls too. The function, its arguments and its result must be picklable.
+    It starts at the first call and stays, so what it has imported or cached serves the later calls
+    too. If it dies, the call that it had fails, and the next call starts another.
     """
-    future: Future[T] = Future()
-    future.set_running_or_notify_cancel()  # it may be shared, so nobody may cancel it
-    _queue().put(_Call(pickle.dumps((function, args)), future))
-    return future
+
+    def __call__(self, function: Callable[..., T], *args: object) -> Future[T]:
+        """The function, its arguments and its result must be picklable."""
+        future: Future[T] = Future()
+        future.set_running_or_notify_cancel()  # it may be shared, so nobody may cancel it
+        self._calls.put((partial(function, *args), future))
+        return future
+
+    @cached_property
+    def _calls(self) -> _Calls:
+        calls = _Calls()
+        Thread(target=_serve, args=(calls,), name="background", daemon=True).start()
+        return calls
 
 
-@cache
-def _queue() -> SimpleQueue[_Call]:
-    calls: SimpleQueue[_Call] = SimpleQueue()
-    Thread(target=_serve, args=(calls,), name="background", daemon=True).start()
-    return calls
+#: The child that the whole program shares. Give slow work a ``Background`` of its own.
+in_background = Background()
 
 
-def _serve(calls: SimpleQueue[_Call]) -> None:
-    """If the child dies, the call that it had fails, and the next call starts another."""
+def _serve(calls: _Calls) -> None:
+    helper: Helper[object] | None = None
     while True:
-        call = calls.get()
+        work, future = calls.get()
         try:
-            with TemporaryFile() as log, Child(python_running(__name__), stderr=log) as child:
-                with suppress(OSError, EOFError, pickle.UnpicklingError):
-                    while True:
-                        _relay(call, child)
-                        call = calls.get()
-                status = child.end()
-                log.seek(0)
-                last_line = log.read().decode(errors="replace").strip().rpartition("\n")[2]
-            raise UpcardError(f"The solver {how_it_ended(status)}: {last_line or 'no message'}.")
+            if helper is None or helper.has_ended:
+                helper = Helper(object)
+            result = helper.call(_do, work)
         except Exception as error:
-            call.future.set_exception(error)
+            future.set_exception(error)
+        else:
+            future.set_result(result)
 
 
-def _relay(call: _Call, child: Child) -> None:
-    child.stdin.write(call.request)
-    child.stdin.flush()
-    result, error = pickle.load(child.stdout)
-    if error is None:
-        call.future.set_result(result)
-    else:
-        call.future.set_exception(error)
-
-
-def _answer_calls() -> None:
-    requests, replies = take_standard_streams()
-    while requests.peek(1):  # type: ignore[attr-defined]
-        function, args = pickle.load(requests)
-        try:
-            reply: tuple[object, Exception | None] = function(*args), None
-        except Exception as error:
-            reply = None, error
-        replies.write(pickle.dumps(reply))
-        replies.flush()
-
-
-if __name__ == "__main__":
-    _answer_calls()
+def _do(_: object, work: Callable[[], T]) -> T:
+    return work()

@@ -1,13 +1,13 @@
 """Questions to the coach, answered in another process so that the table never waits for them.
 
-Answers come back in the order that the questions were put.
+Replies come back in the order that the questions were put.
 """
 
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from upcard import solver
 from upcard.game.cards import Counts
@@ -16,11 +16,21 @@ from upcard.game.moves import Move
 from upcard.game.rules import Rules
 from upcard.skill.coach import Coach, Hint, Verdict
 from upcard.strategy.chart import Chart
-from upcard.support.background import in_background
+from upcard.support.background import Background, in_background
 from upcard.support.text import counted, percent
+from upcard.terminal.counting_plan import (
+    BetVerdict,
+    CountingPlan,
+    counting_plan,
+    system_with_every_index,
+)
 from upcard.terminal.progress import Progress
 
+T = TypeVar("T")
 Runner = Callable[..., Future[Any]]
+
+# Finding a ramp takes seconds, or longer if the simulator must compile, and no hint should wait.
+_for_ramps = Background()
 
 
 class Question(NamedTuple):
@@ -28,9 +38,6 @@ class Question(NamedTuple):
     unseen: Counts
     move: Move | None  #: the move to judge, or None for a hint
     amount: int | None = None  #: what a double for less added
-
-
-Answer = tuple[Question, Hint | Verdict]
 
 
 def at_once(function: Callable[..., Any], *args: object) -> Future[Any]:
@@ -45,19 +52,40 @@ def at_once(function: Callable[..., Any], *args: object) -> Future[Any]:
 
 class Coaching:
     def __init__(
-        self, rules: Rules, progress: Progress, exact: bool = False, run: Runner = in_background
+        self,
+        rules: Rules,
+        progress: Progress,
+        exact: bool = False,
+        run: Runner = in_background,
+        run_ramp: Runner = _for_ramps,
     ) -> None:
         self.judged = self.right = 0
         self.error: str | None = None  #: why the coach has stopped
-        self._coach, self._progress, self._run = Coach(rules, exact=exact), progress, run
+        self._rules, self._progress, self._exact = rules, progress, exact
+        self._run, self._run_ramp = run, run_ramp
+        self._count: str | None = None
+        self._bets: list[bool] = []  # whether each was right
+        self._told_that_no_ramp_wins = False
         self._wake: Callable[[], object] = lambda: None
         self._chart: Future[Chart] = Future()
+        self._plan: Future[CountingPlan] = Future()
+        self._preparation: Future[Any] = Future()
         self._asked: deque[tuple[Question, Future[Hint | Verdict]]] = deque()
 
     @property
     def chart(self) -> Chart | None:
         """None until it has been solved."""
-        return self._chart.result() if self._chart.done() and not self._chart.exception() else None
+        return _result_so_far(self._chart)
+
+    @property
+    def plan(self) -> CountingPlan | None:
+        """None unless the player is counting, and it has been solved."""
+        return _result_so_far(self._plan) if self._count else None
+
+    @property
+    def ready(self) -> bool:
+        """Whether a reply will come at once, since the slow work is done."""
+        return self._preparation.done()
 
     @property
     def waiting(self) -> int:
@@ -67,35 +95,56 @@ class Coaching:
     def start(self, wake: Callable[[], object] = lambda: None) -> None:
         """``wake`` is called, on another thread, whenever there is something new to collect."""
         self._wake = wake
-        self._chart = self._run(solver.chart, self._coach.rules)
-        self._chart.add_done_callback(self._finished)
-        self._call(self._coach.prepare)
+        self._chart = self._run(solver.chart, self._rules)
+        self._preparation = self._run(Coach(self._rules).prepare)
+        self._watch(self._chart, self._preparation)
+
+    def count_with(self, system: str | None) -> None:
+        """Judge from now on as for a player who counts with this system, or who does not count."""
+        self._count = system
+        if system:
+            self._preparation = self._run(system_with_every_index, self._rules, system)
+            self._plan = self._run_ramp(counting_plan, self._rules, system)
+            self._watch(self._preparation, self._plan)
 
     def ask(self, question: Question) -> None:
-        if self.error:
-            return
-        decision, unseen, move, amount = question
-        if move:
-            answer = self._call(self._coach.judge, decision, move, unseen, amount)
-        else:
-            answer = self._call(self._coach.hint, decision, unseen)
-        self._asked.append((question, answer))
+        if not self.error:
+            reply = self._run(_reply, self._rules, self._exact, self._count, question)
+            self._asked.append((question, reply))
+            self._watch(reply)
 
-    def collect(self, timeout: float = 0) -> Iterator[Answer]:
-        """The answers that come within so many seconds. Each verdict is saved as progress."""
+    def collect(self, timeout: float = 0) -> Iterator[tuple[Question, Hint | Verdict]]:
+        """The replies that come within so many seconds. Each verdict is saved as progress."""
         deadline = monotonic() + timeout
         while self._asked:
-            question, answer = self._asked[0]
-            if not wait([answer], max(deadline - monotonic(), 0)).done:
+            question, future = self._asked[0]
+            if not wait([future], max(deadline - monotonic(), 0)).done:
                 return
             self._asked.popleft()
-            if answer.exception():
-                self._finished(answer)
+            if future.exception():
+                self._finished(future)  # its callback may not have run yet
                 continue
-            reply = answer.result()
+            reply = future.result()
             if isinstance(reply, Verdict):
-                self._note(question, reply)
+                self.judged += 1
+                self.right += not reply.mistake
+                self._progress.note_verdict(self._rules, reply, question.decision.hand.stake)
             yield question, reply
+
+    def judge_bet(self, bet: int, chips: int, unseen: Counts) -> BetVerdict | None:
+        """Judge a counter's bet and save the verdict. It is returned if the player should hear it.
+
+        A bet that is placed before the ramp has been found is not judged.
+        """
+        if not (plan := self.plan):
+            return None
+        verdict = plan.judge_bet(bet, chips, unseen)
+        if verdict.right is None:
+            told, self._told_that_no_ramp_wins = self._told_that_no_ramp_wins, True
+            return None if told else verdict
+        self._bets.append(verdict.right)
+        self._progress.note_count(self._rules, plan.name, "table bet", verdict.right)
+        return None if verdict.right else verdict
 
     def stop(self) -> None:
         self._wake = lambda: None
@@ -105,13 +154,14 @@ class Coaching:
         if self.judged:
             share = percent(self.right / self.judged, 0)
             yield f"You got {self.right:,} of {counted(self.judged, 'decision')} right ({share})."
+        if self._bets:
+            yield f"{sum(self._bets):,} of your {counted(len(self._bets), 'bet')} suited the count."
         if self.waiting:
             yield "The coach was still getting ready, so your last moves were not judged."
 
-    def _call(self, function: Callable[..., Any], *args: object) -> Future[Any]:
-        future = self._run(function, *args)
-        future.add_done_callback(self._finished)
-        return future
+    def _watch(self, *futures: Future[Any]) -> None:
+        for future in futures:
+            future.add_done_callback(self._finished)
 
     def _finished(self, future: Future[Any]) -> None:
         """Whatever went wrong, the game goes on without its coach."""
@@ -119,16 +169,14 @@ class Coaching:
             self.error = f"The coach has stopped: {error or type(error).__name__}"
         self._wake()
 
-    def _note(self, question: Question, verdict: Verdict) -> None:
-        self.judged += 1
-        self.right += not verdict.mistake
-        stake = question.decision.hand.stake
-        self._progress.note(
-            self._coach.rules,
-            verdict.situation,
-            not verdict.mistake,
-            verdict.cost / stake,
-            played=verdict.played,
-            best=verdict.right,
-            stake=stake,
-        )
+
+def _reply(rules: Rules, exact: bool, count: str | None, question: Question) -> Hint | Verdict:
+    """This is what runs in the other process."""
+    system = system_with_every_index(rules, count) if count else None
+    coach = Coach(rules, exact=exact, system=system)
+    decision, unseen, move, amount = question
+    return coach.judge(decision, move, unseen, amount) if move else coach.hint(decision, unseen)
+
+
+def _result_so_far(future: Future[T]) -> T | None:
+    return future.result() if future.done() and not future.exception() else None

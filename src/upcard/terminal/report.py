@@ -4,10 +4,12 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from msgspec.structs import asdict
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from upcard import solver
 from upcard.game.rules import Rules
 from upcard.report.chart_table import chart_grid
 from upcard.skill.score import Score
@@ -15,9 +17,12 @@ from upcard.strategy.chart import HEADINGS, Chart, Situation
 from upcard.support.database import StoreError
 from upcard.support.rules_file import rules_name
 from upcard.support.text import counted, percent, signed
-from upcard.terminal.progress import MASTERED, AnswerRun, Bankroll, CellRecord, Leak, Progress
+from upcard.terminal.progress import AnswerRun, Bankroll, Day, Leak, Progress
+from upcard.terminal.progress.mastery import MASTERED, CellRecord
+from upcard.terminal.progress.path import Standing, Step, standing
 from upcard.terminal.talk import can_write
 
+_DAYS = 14  # the latest that are shown
 _BAR = 40  # columns for 100%
 
 
@@ -33,34 +38,42 @@ _MISSED = _Level("missed", "!", "#000000 on #ff8787")
 
 
 class Report(NamedTuple):
-    """Everything that is shown. The habits and the records are for the ``rules`` last played."""
+    """Everything that is shown. What follows ``days`` is for one set of ``rules``."""
 
-    rules: Rules
     bankrolls: list[tuple[Bankroll, Score]]
     accuracy: list[AnswerRun]
+    days: list[Day]
+    rules: Rules
+    chart: Chart | None  #: None if nothing has been answered, so that nothing need be solved
     habits: list[Leak]
     records: dict[Situation, CellRecord]
+    standing: Standing
 
 
-def read_report() -> Report:
+def read_report(rules: Rules | None = None) -> Report:
+    """Without ``rules``, it is for those that were last played."""
     with Progress.open() as progress:
-        bankrolls = progress.bankrolls()
-        rules = bankrolls[0].rules if bankrolls else Rules()
+        bankrolls, accuracy = progress.bankrolls(), progress.answer_runs()
+        rules = rules or (bankrolls[0].rules if bankrolls else Rules())
+        chart = solver.chart(rules) if accuracy else None
         scored = [(bankroll, _score(progress, bankroll.rules)) for bankroll in bankrolls]
         report = Report(
-            rules,
             [(bankroll, score) for bankroll, score in scored if score.rounds],
-            progress.answer_runs(),
-            progress.habits(rules),
-            progress.records(rules),
+            accuracy,
+            progress.days(),
+            rules,
+            chart,
+            progress.habits(rules, chart),
+            progress.records(rules, chart),
+            standing(progress, rules, chart),
         )
     if progress.error:
         raise StoreError(progress.error)
     return report
 
 
-def progress_json() -> dict[str, Any]:
-    report = read_report()
+def progress_json(rules: Rules | None = None) -> dict[str, Any]:
+    report = read_report(rules)
     return {
         "version": 1,
         "bankrolls": [
@@ -78,7 +91,11 @@ def progress_json() -> dict[str, Any]:
             for bankroll, score in report.bankrolls
         ],
         "accuracy": report.accuracy,
+        "days": report.days,
         "rules": report.rules.as_dict(),
+        "next": report.standing.next_step,
+        "leaks_an_hour": report.standing.leaks_an_hour,
+        "path": [asdict(step) | {"done": step.done} for step in report.standing.steps],
         "habits": report.habits,
         "mastery": [
             {
@@ -86,36 +103,67 @@ def progress_json() -> dict[str, Any]:
                 "level": _level(record).name,
                 "asked": record.asked,
                 "wrong": record.wrong,
+                "due": record.due,
             }
             for situation, record in sorted(report.records.items())
         ],
     }
 
 
-def show_progress() -> None:
-    report, console = read_report(), Console(highlight=False, markup=False)
-    if not report.bankrolls and not report.accuracy:
+def show_progress(rules: Rules | None = None) -> None:
+    report, console = read_report(rules), Console(highlight=False, markup=False)
+    if not report.days:
         console.print(
-            "There is no progress to show yet. Play with 'upcard', or try 'upcard drill'."
+            "There is no progress to show yet. If you are new to the game, start with"
+            " 'upcard learn'. Otherwise play with 'upcard', or try 'upcard drill'."
         )
         return
     for title, part in _parts(report):
         console.print(Text(title, "bold"), part, "", sep="\n")
+    for line in report.standing.advice:
+        console.print(Text(line, "bold"))
 
 
 def _parts(report: Report) -> Iterator[tuple[str, RenderableType]]:
     name = rules_name(report.rules)
     if report.bankrolls:
         yield "Bankroll, and skill apart from luck", _bankrolls(report.bankrolls)
+    yield "Day by day", _days(report.days[-_DAYS:])
     if report.accuracy:
         yield "Accuracy over time", _accuracy(report.accuracy, _or_plain("━", "#"))
     if report.habits:
         yield f"Costliest habits ({name})", habits_table(report.habits)
-    if report.records:
-        from upcard.solver import chart
-
-        mastery = mastery_chart(chart(report.rules), report.records, _or_plain("·", "."))
+    if report.chart and report.records:
+        mastery = mastery_chart(report.chart, report.records, _or_plain("·", "."))
         yield f"What you have mastered ({name})", mastery
+    yield "The path to counting", _path(report.standing.steps)
+
+
+def _days(days: Sequence[Day]) -> Table:
+    def share(right: int, answers: int) -> str:
+        return percent(right / answers, 0) if answers else ""
+
+    figures = ("Rounds", "Moves", "Right", "Counting", "Right", "Fastest deck")
+    table = _table("Day", figures=figures)
+    for day in days:
+        table.add_row(
+            day.day.isoformat(),
+            f"{day.rounds:,}",
+            f"{day.decisions:,}",
+            share(day.right, day.decisions),
+            f"{day.counting_answers:,}",
+            share(day.counting_right, day.counting_answers),
+            "" if day.fastest_deck is None else f"{day.fastest_deck:.1f} s",
+        )
+    return table
+
+
+def _path(steps: Sequence[Step]) -> Table:
+    table = _table("Stage", "Drill", "Goal", figures=("So far",))
+    for step in steps:
+        so_far = Text("passed", "green") if step.done else Text(str(step.right))
+        table.add_row(step.stage, step.drill, step.goal, so_far)
+    return table
 
 
 def _or_plain(symbol: str, plain: str) -> str:
@@ -163,8 +211,8 @@ def mastery_chart(
 
 def _score(progress: Progress, rules: Rules) -> Score:
     score = Score()
-    for shoe, net, luck in progress.rounds(rules):
-        score.add(shoe, net, luck)
+    for shoe, net, luck, bet in progress.rounds(rules):
+        score.add(shoe, net, luck, bet)
     return score
 
 

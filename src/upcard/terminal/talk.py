@@ -5,7 +5,8 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn, TextIO, TypeVar
 
 import click
@@ -17,6 +18,12 @@ from upcard.support.text import printable, ungrouped
 
 T = TypeVar("T")
 
+#: Words that may be typed in place of an answer, each with what it does.
+Commands = Mapping[str, Callable[[], None]]
+
+HINT_WORDS = ("t", "?", "hint")
+
+_BLANK = 0.1  # of a flash shows nothing, so that two like cards are seen as two
 _LONGEST_ANSWER = 200  # characters; anything longer is a wrong answer, and is not kept
 
 
@@ -29,8 +36,8 @@ class Talk:
 
     def __init__(self) -> None:
         self._typed, self._shown = _is_terminal(sys.stdin), _is_terminal(sys.stdout)
-        capable = self._shown and os.environ.get("TERM") != "dumb"
-        #: a person is there, so there may be pauses and questions that recorded keys lack
+        self._obeys_codes = capable = self._shown and os.environ.get("TERM") != "dumb"
+        #: A person is there, so the game may pause, and ask more than it would ask of a pipe.
         self.live = self._typed and self._shown
         self.colour = capable and not os.environ.get("NO_COLOR")
         self.symbols = can_write("".join(SUIT_SYMBOLS.values()) + "╭┌░")
@@ -69,32 +76,53 @@ class Talk:
             raise Leave
         return answer
 
-    def ask(self, prompt: str, understand: Callable[[str], T], accepted: str) -> T:
+    def ask(
+        self,
+        prompt: str,
+        understand: Callable[[str], T],
+        accepted: str,
+        commands: Commands | None = None,
+    ) -> T:
         """Ask until ``understand`` raises no ``ValueError``, saying each time what is accepted."""
         while True:
             answer = self.read(prompt)
+            if commands and answer in commands:
+                commands[answer]()
+                continue
             try:
                 return understand(answer)
             except ValueError:
                 self.say(accepted, fg="yellow")
 
-    def ask_move(self, legal: tuple[Move, ...], commands: Mapping[str, Callable[[], None]]) -> Move:
-        """Ask for a legal move. ``commands`` are other answers, each with what it does."""
-        if Move.INSURE in legal:
-            prompt, accepted = "Insurance, (y)es or (n)o?", "Type y for yes or n for no."
-        else:
-            prompt = either(move.replace(move.key, f"({move.key})", 1) for move in legal) + "?"
-            accepted = f"Type {either(f'{move.key} to {move}' for move in legal)}."
+    def ask_move(self, legal: tuple[Move, ...], commands: Commands) -> Move:
+        prompt = either(move.replace(move.key, f"({move.key})", 1) for move in legal) + "?"
+        accepted = f"Type {either(f'{move.key} to {move}' for move in legal)}."
+        if Move.DECLINE in legal:
+            offer = "Insurance" if Move.INSURE in legal else "Surrender before the dealer peeks"
+            prompt, accepted = f"{offer}, (y)es or (n)o?", "Type y for yes or n for no."
 
-        def understand(answer: str) -> Move | None:
-            if answer in commands:
-                commands[answer]()
-                return None
+        def understand(answer: str) -> Move:
+            if Move.DECLINE in legal and answer in ("y", "yes"):
+                return legal[0]
             return legal[legal.index(Move.parse(answer))]
 
-        while not (move := self.ask(prompt, understand, accepted)):
-            pass
-        return move
+        return self.ask(prompt, understand, accepted, commands)
+
+    def flash(self, lines: Sequence[str], seconds: float) -> None:
+        """Show some lines for so long, and take them away again."""
+        self.write("\n".join(lines))
+        time.sleep(seconds * (1 - _BLANK))
+        self._erase(len(lines))
+        time.sleep(seconds * _BLANK)
+
+    def show_until_enter(self, lines: Sequence[str]) -> None:
+        self.write("\n".join(lines))
+        self.pause("Enter for more")
+        self._erase(len(lines) + 1)
+
+    def _erase(self, lines: int) -> None:
+        if self._obeys_codes:
+            click.echo(f"\x1b[{lines}A\r\x1b[J", nl=False)
 
     def pause(self, prompt: str) -> None:
         """Wait for Enter, if there is a person to press it."""

@@ -35,14 +35,20 @@ def name_cards(talk: Talk, cards: Iterable[Card], symbols: bool = True) -> str:
 
 
 def draw_cards(talk: Talk, *hands: Sequence[Card | None]) -> None:
-    """Draw hands a little apart, in rows that fit the terminal. ``None`` lies face down."""
+    talk.write("\n".join(cards_as_lines(talk, *hands)))
+
+
+def cards_as_lines(talk: Talk, *hands: Sequence[Card | None]) -> list[str]:
+    """Hands drawn a little apart, in rows that fit the terminal. ``None`` lies face down."""
     drawn = [_card_lines(talk, card) for card in hands[0]]
     for hand in hands[1:]:
         drawn += [[" " * _INSIDE] * len(drawn[0]), *(_card_lines(talk, card) for card in hand)]
     across = max(1, (talk.width + len(_GAP)) // (_INSIDE + 2 + len(_GAP)))
-    for first in range(0, len(drawn), across):
-        rows = zip(*drawn[first : first + across], strict=True)
-        talk.write("\n".join(_GAP.join(row).rstrip() for row in rows))
+    return [
+        _GAP.join(row).rstrip()
+        for first in range(0, len(drawn), across)
+        for row in zip(*drawn[first : first + across], strict=True)
+    ]
 
 
 def _card_lines(talk: Talk, card: Card | None) -> list[str]:

@@ -3,9 +3,9 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.terminal.typist import HeldBack
 from upcard import Rules, Table
-from upcard.support.background import in_background
-from upcard.terminal.coaching import Coaching
+from upcard.terminal.coaching import Coaching, at_once
 from upcard.terminal.full.app import TableApp
 from upcard.terminal.full.controls import Controls
 from upcard.terminal.full.saved_session import SavedSession
@@ -43,10 +43,10 @@ class Player:
 
 
 @contextmanager
-def _controls(rules, coach=True, exact=False, count="off", run=in_background, **options):
+def _controls(rules, coach=True, exact=False, count="off", run=at_once, ramp=False, **options):
     with Progress.open() as progress:
         session = SavedSession(rules, progress, **options)
-        coaching = Coaching(rules, progress, exact, run)
+        coaching = Coaching(rules, progress, exact, run, at_once if ramp else HeldBack())
         try:
             yield Controls(session, coaching, coach, count)
         finally:

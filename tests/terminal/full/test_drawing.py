@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import random_rules
+from tests.terminal.typist import HeldBack
 from upcard import Rules
 from upcard.game.cards import DECK, SUIT_SYMBOLS
 from upcard.terminal.coaching import Coaching
@@ -89,7 +90,7 @@ def test_any_keys_under_any_rules_at_any_size(rules, seed, width, height):
     chance = random.Random(seed)
     with Progress() as progress:
         session = SavedSession(rules, progress, seed=seed)
-        controls = Controls(session, Coaching(rules, progress))
+        controls = Controls(session, Coaching(rules, progress, run=HeldBack(), run_ramp=HeldBack()))
         for step in range(150):
             controls.press(chance.choice(keys))
             controls.advance(chance.choice([0.05, 0.3, None, None]))

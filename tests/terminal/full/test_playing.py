@@ -121,7 +121,9 @@ def test_without_the_coach_moves_are_marked_in_silence(visit):
         await player.press("s")
         while not player.controls.coaching.judged:
             await player.pilot.pause(0.01)
-        assert not "".join(player.lines[-3:-1]).strip()
+        assert (
+            "".join(player.lines[-3:-1]).strip() == "You lost 10 chips: 11 against the dealer's 21."
+        )
 
 
 def test_going_broke_and_starting_afresh(visit, next_cards):
@@ -333,3 +335,80 @@ def test_the_history_replays(controls_for, tmp_path):
     rounds = list(read_history(tmp_path / "h.jsonl"))
     assert len(rounds) == controls.session.score.rounds > 5
     assert not any(isinstance(item, Fault) for item in rounds)
+
+
+def test_the_lesson_is_offered_once_and_enter_still_deals(visit):
+    @visit(stack="AS 9H KD 7C")
+    async def _(player):
+        assert "Press L for a five-minute lesson" in player.screen
+        await player.press("enter")
+        assert "BLACKJACK" in player.screen
+
+    @visit()
+    async def _(player):
+        assert "lesson" not in player.screen
+        await player.press("l")
+        assert player.controls.wants_lesson
+
+
+def test_a_returning_player_is_told_what_to_practise(visit):
+    with Progress.open() as progress:
+        progress.note(Rules(), None, False, 0.04, played="insure", best="decline", stake=100)
+
+    @visit()
+    async def _(player):
+        await player.sees("Next: learn the chart, with 'upcard drill'.")
+        assert "Your leaks cost about 31 chips an hour" in player.screen
+
+
+def test_the_cards_left_are_hidden_while_the_count_is_asked_for(visit):
+    @visit(count="show")
+    async def _(player):
+        assert "312 cards" in player.screen
+        await player.press("c")
+        assert "312" not in player.screen
+
+
+def test_a_counters_bet_is_judged(visit):
+    @visit(count="show", stack="10S 10H KD 8C", ramp=True)
+    async def _(player):
+        await player.press("5 0 enter")
+        await player.sees("✗ The count calls for a bet of 10, not 50.")
+
+
+def test_two_right_moves_are_both_named(visit):
+    @visit(stack="10S 4H 2D 7C 5S")
+    async def _(player):
+        await player.press("enter h")
+        await player.sees("The chart says stand; for 10 2, hitting is best. No charge.")
+
+
+def test_early_surrender_is_asked_before_the_peek(visit):
+    @visit(Rules(surrender="early"), stack="10S 10H 6D AC")
+    async def _(player):
+        await player.press("enter t")
+        assert "Before the dealer peeks:" in player.screen and "Play on" in player.screen
+        await player.sees("► Surrender.")
+        await player.press("r")
+        assert "SURRENDERED  -5" in player.screen
+
+
+@pytest.mark.parametrize(
+    ("rules", "stack", "keys", "shown"),
+    [
+        (Rules(charlie=5), "2S 10H 3D KC 2H 4D 3C", "h h h", ["CHARLIE  +10", "5-card Charlie"]),
+        (Rules(push_22=True), "10S 6H 9D 6C KD", "s", ["Dealer 22, a push", "PUSH"]),
+        (
+            Rules.preset("european", dealer_blackjack_takes="opening-bet"),
+            "6S 10H 5D AC 9S",
+            "d",
+            ["YOU LOSE  -10", "takes only your opening"],
+        ),
+    ],
+)
+def test_an_unusual_result_is_explained(visit, rules, stack, keys, shown):
+    @visit(rules, stack=stack, coach=False)
+    async def _(player):
+        await player.press(f"enter {keys}")
+        for words in shown:
+            assert words in player.screen

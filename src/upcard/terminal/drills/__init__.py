@@ -1,42 +1,63 @@
-"""Quick questions that teach basic strategy and the Hi-Lo count."""
+"""Quick questions that teach basic strategy and counting."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from random import Random
 
+from upcard.game.errors import note
 from upcard.game.rules import Rules
-from upcard.strategy.chart import Kind
-from upcard.terminal.drills.counting import BetDrill, RunningCountDrill, TrueCountDrill
-from upcard.terminal.drills.quiz import Drill, Quiz
-from upcard.terminal.drills.strategy import StrategyDrill
+from upcard.strategy.chart import solved_charts
+from upcard.terminal.counting import Count
+from upcard.terminal.drills.final_test import FinalTest
+from upcard.terminal.drills.indexes import IndexDrill
+from upcard.terminal.drills.quiz import Drill, Quiz, Settings
+from upcard.terminal.drills.running_count import DeckDrill, FlashDrill, RunningCountDrill
+from upcard.terminal.drills.strategy import HardDrill, PairsDrill, SoftDrill, StrategyDrill
+from upcard.terminal.drills.true_count import BetDrill, TrayDrill, TrueCountDrill
+from upcard.terminal.options import USUAL_COUNT
 from upcard.terminal.progress import Progress
+from upcard.terminal.progress.path import standing
 from upcard.terminal.talk import Leave, Talk
 
-_KINDS: dict[str, tuple[Kind, ...]] = {
-    "strategy": ("hard", "soft", "pair"),
-    "hard": ("hard",),
-    "soft": ("soft",),
-    "pairs": ("pair",),
-}
-_STAGES: dict[str, Callable[[Quiz, Rules, Random], Drill]] = {
-    "running": RunningCountDrill,
-    "true": TrueCountDrill,
-    "bet": BetDrill,
+_TOPICS: dict[str, list[type[Drill]]] = {
+    "strategy": [StrategyDrill],
+    "hard": [HardDrill],
+    "soft": [SoftDrill],
+    "pairs": [PairsDrill],
+    "count": [RunningCountDrill, TrueCountDrill, BetDrill],
+    "running": [RunningCountDrill],
+    "flash": [FlashDrill],
+    "deck": [DeckDrill],
+    "tray": [TrayDrill],
+    "true": [TrueCountDrill],
+    "bet": [BetDrill],
+    "index": [IndexDrill],
+    "test": [FinalTest],
 }
 
 
-def drill(talk: Talk, topic: str, rules: Rules, questions: int, seed: int | None) -> None:
+def drill(
+    talk: Talk,
+    topic: str,
+    rules: Rules,
+    questions: int | None = None,
+    seed: int | None = None,
+    system: str | None = None,
+    speed: float | None = None,
+) -> None:
     """Ask so many questions, or until the learner leaves, and then sum up."""
-    quiz, rng = Quiz(talk, questions), Random(seed)
-    with ExitStack() as leaving:
-        drills: list[Drill]
-        if topic in _KINDS:
-            progress = leaving.enter_context(Progress.open())
-            # A seed must ask everyone the same questions, whatever they have answered before.
-            drills = [StrategyDrill(quiz, rules, rng, _KINDS[topic], progress, seed is None)]
-        else:
-            stages = _STAGES.values() if topic == "count" else [_STAGES[topic]]
-            drills = [stage(quiz, rules, rng) for stage in stages]
+    count, kinds = Count(rules, system or USUAL_COUNT), _TOPICS[topic]
+    if topic == "count" and not count.has_true_count:
+        kinds = [kind for kind in kinds if kind is not TrueCountDrill]
+    if system and issubclass(kinds[0], StrategyDrill):
+        note(f"--system is ignored, since the {topic} drill does not count.")
+    if speed and not (talk.live and kinds[0] in (FlashDrill, FinalTest)):
+        note("--speed is ignored: cards are flashed only by flash and test, at a terminal.")
+    quiz = Quiz(talk, questions or kinds[0].usual_questions)
+    with Progress.open() as progress:
+        # A seed must ask everyone the same questions, whatever they have answered before.
+        settings = Settings(count, progress, Random(seed), speed, remember=seed is None)
+        drills = [kind(quiz, settings) for kind in kinds]
         with suppress(Leave, KeyboardInterrupt):
             quiz.run(drills)
         quiz.sum_up(drills)
+        talk.say(standing(progress, rules, solved_charts.get(rules)).next_step, fg="cyan")

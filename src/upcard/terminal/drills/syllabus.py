@@ -1,16 +1,17 @@
 """Which strategy question comes next: most often, those that are missed and cost most."""
 
-from collections import defaultdict, deque
-from collections.abc import Collection, Iterator
-from itertools import combinations_with_replacement
+from collections import deque
+from collections.abc import Collection
 from random import Random
 
-from upcard.game.cards import DECK, Card, card_of
-from upcard.game.hands import Hand
-from upcard.game.moves import HIT, STAND, legal_moves
+from upcard.game.cards import card_of
+from upcard.game.events import Decision
+from upcard.game.moves import HIT, STAND
 from upcard.game.rules import Rules
 from upcard.strategy.chart import UPCARDS, Chart, Kind, Situation
-from upcard.terminal.progress import CellRecord
+from upcard.terminal.drills.hands import Hands, with_suits
+from upcard.terminal.progress import today
+from upcard.terminal.progress.mastery import CellRecord
 
 _REVISION = 1 / 2  # of the questions go back to mistakes, while any is not yet mastered
 _REST = 3  # questions before the same hand may come again
@@ -19,7 +20,8 @@ _THREE_CARDS = 1 / 5  # of the hands that could have three, since they may rule 
 # The chance of an error in a cell that has never been asked. An obvious cell is one whose whole
 # row just hits or just stands.
 _DOUBT, _DOUBT_IF_OBVIOUS = 0.2, 0.02
-# In bets. No error is too cheap to ask about, and one that would be very dear is seldom made.
+# Bounds on the cost of an error, in bets. A cheap error is still worth asking about, and a very
+# dear one, such as hitting 20, is seldom made.
 _LEAST_COST, _DEAREST_LIKELY_COST = 0.03, 0.2
 
 
@@ -33,41 +35,35 @@ class Syllabus:
         kinds: Collection[Kind],
         records: dict[Situation, CellRecord],
     ) -> None:
-        self._rules, self._chart = rules, chart
-        self._hands: dict[Situation, list[Hand]] = defaultdict(list)
-        for hand in _hands_to_ask(rules):
-            for upcard in UPCARDS:
-                cell = Situation.of(hand, card_of(upcard), legal_moves(rules, hand))
-                if cell.kind in kinds:
-                    self._hands[cell].append(hand)
-        self.records = {cell: records.get(cell) or CellRecord() for cell in self._hands}
-        self._guesses = {cell: self._guess(cell) for cell in self._hands}
+        self._chart, self._decisions = chart, Hands(rules, chart).by_cell
+        cells = [cell for cell in self._decisions if cell.kind in kinds]
+        self.records = {cell: records.get(cell) or CellRecord() for cell in cells}
+        self._guesses = {cell: self._guess(cell) for cell in cells}
         self._resting: deque[tuple[Kind, str]] = deque(maxlen=_REST)
+
+    @property
+    def due(self) -> list[Situation]:
+        """The cells that were missed on an earlier day, and should be asked again now."""
+        day = today()
+        return [cell for cell, record in self.records.items() if record.is_due(day)]
 
     def next_cell(self, rng: Random) -> Situation:
         cells = [cell for cell in self.records if (cell.kind, cell.key) not in self._resting]
-        missed = [cell for cell in cells if self.is_missed(cell)]
-        if missed and rng.random() < _REVISION:
+        missed = [cell for cell in cells if self.records[cell].missed]
+        if due := [cell for cell in self.due if cell in cells]:
+            cells = due
+        elif missed and rng.random() < _REVISION:
             cells = missed
         (cell,) = rng.choices(cells, [self.weight(cell) for cell in cells])
         self._resting.append((cell.kind, cell.key))
         return cell
 
-    def deal(self, cell: Situation, rng: Random) -> tuple[list[Card], Card]:
-        """A hand and an upcard that fall in this cell, no two cards alike."""
+    def deal(self, cell: Situation, rng: Random) -> Decision:
+        """A decision that falls in this cell."""
         size = 3 if rng.random() < _THREE_CARDS else 2
-        hands = self._hands[cell]
-        hand = rng.choice([hand for hand in hands if len(hand.cards) == size] or hands)
-        cards: list[Card] = []
-        for value in [*(card.value for card in hand.cards), cell.upcard]:
-            cards.append(rng.choice([c for c in DECK if c.value == value and c not in cards]))
-        upcard = cards.pop()
-        rng.shuffle(cards)
-        return cards, upcard
-
-    def is_missed(self, cell: Situation) -> bool:
-        record = self.records[cell]
-        return record.wrong > 0 and not record.mastered
+        decisions = self._decisions[cell]
+        of_that_size = [decision for decision in decisions if len(decision.hand.cards) == size]
+        return with_suits(rng.choice(of_that_size or decisions), rng)
 
     def weight(self, cell: Situation) -> float:
         """The chance of an error here, times its cost. Each right answer in a row halves it."""
@@ -78,18 +74,9 @@ class Syllabus:
 
     def _guess(self, cell: Situation) -> tuple[float, float]:
         """The chance and the cost of an error, before the learner has shown either."""
-        hand, chart = self._hands[cell][0], self._chart
-        legal = legal_moves(self._rules, hand)
-        best, second, *_ = chart.values(hand, card_of(cell.upcard), legal).values()
+        decision, chart = self._decisions[cell][0], self._chart
+        hand, legal = decision.hand, decision.legal
+        best, second, *_ = chart.values(hand, decision.upcard, legal).values()
         row = {chart.move(hand, card_of(upcard), legal) for upcard in UPCARDS}
         obvious = row in ({HIT}, {STAND})
         return _DOUBT_IF_OBVIOUS if obvious else _DOUBT, min(best - second, _DEAREST_LIKELY_COST)
-
-
-def _hands_to_ask(rules: Rules) -> Iterator[Hand]:
-    """Every first two cards that get a choice, then the three-card totals that need thought."""
-    for size in (2, 3):
-        for values in combinations_with_replacement(range(1, 11), size):
-            hand = Hand.of(map(card_of, values), stake=1)
-            if legal_moves(rules, hand) and (size == 2 or 11 <= hand.total <= 18):
-                yield hand

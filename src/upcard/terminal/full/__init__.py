@@ -7,43 +7,60 @@ keys, and ``frame`` draws it all on a canvas. Only ``app`` and ``help`` hold Tex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from upcard.game.rules import Rules
+from upcard.terminal.closing import when_window_closes
 from upcard.terminal.coaching import Coaching
 from upcard.terminal.full.app import TableApp
-from upcard.terminal.full.controls import Controls, Count
+from upcard.terminal.full.controls import Controls
 from upcard.terminal.full.saved_session import SavedSession
+from upcard.terminal.options import PlayOptions
 from upcard.terminal.progress import Progress
+from upcard.terminal.talk import Talk
 
 
-def play(
-    rules: Rules,
-    *,
-    seed: int | None = None,
-    stack: str = "",
-    chips: int | None = None,
-    history: Path | None = None,
-    coach: bool = True,
-    exact: bool = False,
-    count: Count = "off",
-) -> None:
+def play(rules: Rules, options: PlayOptions) -> None:
     with Progress.open() as progress:
         session = SavedSession(
-            rules, progress, seed=seed, stack=stack, chips=chips, history=history
+            rules,
+            progress,
+            seed=options.seed,
+            stack=options.stack,
+            chips=options.chips,
+            history=options.history,
         )
-        controls = Controls(session, Coaching(rules, progress, exact), coach, count)
-        app = TableApp(controls)
+        coaching = Coaching(rules, progress, options.exact)
+        controls = Controls(session, coaching, options.coach, options.count, options.system)
+        status = _show_table(controls)
+        while controls.wants_lesson:
+            _give_lesson()
+            controls.back_from_lesson()
+            status = _show_table(controls)
+        from upcard.terminal.full.farewell import say_farewell
+
+        say_farewell(controls)
+        if status:
+            raise SystemExit(status)
+
+
+def _show_table(controls: Controls) -> int | None:
+    """Show the table until the player leaves it, and return Textual's exit status."""
+    app = TableApp(controls)
+    with when_window_closes(app.leave):
         try:
             with _drawing_on_stdout():
                 app.run()
         finally:
-            session.leave()
-        from upcard.terminal.full.farewell import say_farewell
+            controls.coaching.stop()
+            if not controls.wants_lesson:
+                controls.session.leave()
+    return app.return_code
 
-        say_farewell(controls)
-        if app.return_code:
-            raise SystemExit(app.return_code)
+
+def _give_lesson() -> None:
+    from upcard.terminal.lesson import teach
+
+    teach(Talk(), from_the_table=True)
 
 
 @contextmanager

@@ -27,7 +27,7 @@ from upcard.terminal.full.controls import Controls
 _FRAME = 1 / 40  # seconds
 
 
-class CoachSpoke(Message):
+class CoachReplied(Message):
     pass
 
 
@@ -88,13 +88,13 @@ class TableScreen(Screen[None], inherit_bindings=False):
 
     def _warm_up(self) -> None:
         """What can wait until the table is on screen."""
-        self.controls.coaching.start(lambda: self.post_message(CoachSpoke()))
+        self.controls.start_coach(lambda: self.post_message(CoachReplied()))
         self.run_worker(partial(prepare, self.controls.session.rules), thread=True)
 
     def on_resize(self) -> None:
         self._draw()
 
-    def on_coach_spoke(self) -> None:
+    def on_coach_replied(self) -> None:
         self.controls.listen()
         if self.app.screen is not self:
             self.app.screen.post_message(events.ScreenResume())  # help may be awaiting the chart
@@ -148,12 +148,19 @@ class TableApp(App[None], inherit_bindings=False):
     def __init__(self, controls: Controls) -> None:
         super().__init__(ansi_color=True)  # so that NO_COLOR means none, and not shades of grey
         self.table = TableScreen(controls)
+        self._events: asyncio.AbstractEventLoop | None = None
 
     def get_default_screen(self) -> TableScreen:
         return self.table
 
     def on_mount(self) -> None:
-        # Closing the window is leaving too, and must settle the round like any other way out.
-        for name in ("SIGHUP", "SIGTERM", "SIGINT"):
-            with suppress(AttributeError, NotImplementedError, RuntimeError):  # as on Windows
-                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.exit)
+        self._events = asyncio.get_running_loop()
+        # Ctrl-C comes as a key. This is for an interrupt that another program sends.
+        with suppress(NotImplementedError, RuntimeError):  # as on Windows
+            self._events.add_signal_handler(signal.SIGINT, self.exit)
+
+    def leave(self) -> None:
+        """Close the table. It may be called from any thread, or from a signal's handler."""
+        if self._events:
+            with suppress(RuntimeError):  # it has closed already
+                self._events.call_soon_threadsafe(self.exit)

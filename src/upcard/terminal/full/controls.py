@@ -1,38 +1,42 @@
 """What each key does, what is on offer, and what the coach is saying. It draws nothing."""
 
+import re
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from upcard.game.description import bet_range
 from upcard.game.errors import IllegalBet, IllegalMove, either
 from upcard.game.events import Decision, Event
+from upcard.game.explain import explain_result
 from upcard.game.moves import (
     DECLINE,
     DOUBLE,
     INSURE,
+    SURRENDER,
     Move,
     double_limits,
     insurance_cost,
 )
-from upcard.skill.coach import Hint
-from upcard.strategy.counting import running_count, true_count
+from upcard.skill.coach import Hint, Verdict
+from upcard.skill.reasons import to_do
 from upcard.support.text import counted, signed
 from upcard.terminal.coaching import Coaching, Question
+from upcard.terminal.counting import Count, SpotChecks, as_count, read_number
 from upcard.terminal.full.amount_input import AmountInput, opening_bet
 from upcard.terminal.full.saved_session import SavedSession
 from upcard.terminal.full.scene import Scene
-from upcard.terminal.spot_checks import HI_LO_IN_WORDS, SpotChecks
+from upcard.terminal.options import USUAL_COUNT, CountMode
+from upcard.terminal.progress.path import standing
+from upcard.terminal.session import SEAT
 
-Count = Literal["off", "show", "ask"]
-Tone = Literal["plain", "right", "wrong", "hint", "warning"]
+Tone = Literal["plain", "advice", "right", "wrong", "hint", "warning"]
 
 HINT_KEY = "t"
+LESSON_KEY = "l"
 
-_NEXT_COUNT: dict[Count, tuple[Count, str]] = {
-    "off": ("show", f"The Hi-Lo count is on show: {HI_LO_IN_WORDS}."),
-    "show": ("ask", "Keep the count yourself now. You will be asked for it every few rounds."),
-    "ask": ("off", "The count is off."),
-}
+_NEXT_COUNT_MODE: dict[CountMode, CountMode] = {"off": "show", "show": "ask", "ask": "off"}
+_TYPED_COUNT = re.compile(r"[+-]?[0-9]{0,3}(\.[05]?)?")
 _MOVE_KEYS = {move.key: move for move in Move}
 
 
@@ -62,20 +66,27 @@ class Offer(NamedTuple):
 
 class Controls:
     def __init__(
-        self, session: SavedSession, coaching: Coaching, coach: bool = True, count: Count = "off"
+        self,
+        session: SavedSession,
+        coaching: Coaching,
+        coach: bool = True,
+        count_mode: CountMode = "off",
+        system: str = USUAL_COUNT,
     ) -> None:
-        self.session, self.coaching, self.coach, self.count = session, coaching, coach, count
+        self.session, self.coaching, self.coach = session, coaching, coach
+        self.count, self.count_mode = Count(session.rules, system), count_mode
         self.scene = Scene(session.rules, session.chips)
         self.remark: Remark | None = None
         self.step = Step.BET
-        self.finished = False
-        self.spot_checks = SpotChecks(session.rules)
+        self.finished = self.wants_lesson = False
+        self.spot_checks = SpotChecks(self.count, session.progress)
         self.bet = AmountInput(0, 0, 0)
         self._usual_bet = opening_bet(session.chips)
         self._extra = AmountInput(0, 0, 0)
         self._typed_count = ""
         self._last_counted = 0  # the round after which the count was last asked
         self._warnings_told = 0
+        self._welcome_remark: Remark | None = None  # until the next step has replaced it
         self._ask_next()
         if self.step is Step.BET:
             self._welcome()
@@ -90,6 +101,9 @@ class Controls:
             if decision.insurance:
                 question = f"Insurance for {insurance_cost(decision.hand.stake):,}?"
                 return Offer(question, {INSURE.key: "Yes", DECLINE.key: "No"} | hint)
+            if decision.kind == "surrender":
+                keys = {SURRENDER.key: "Surrender", DECLINE.key: "Play on"}
+                return Offer("Before the dealer peeks:", keys | hint)
             return Offer("", {move.key: move.capitalize() for move in decision.legal} | hint)
         if self.step is Step.DOUBLE:
             keys = less_or_more | {"enter": "Double", "escape": "Back"}
@@ -115,10 +129,7 @@ class Controls:
         elif self.step is Step.LEAVE:
             self.step = Step.MOVE
         elif key == "c":
-            self.count, words = _NEXT_COUNT[self.count]
-            self.remark, self._last_counted = Remark("plain", "", words), self.session.rounds
-            if self.step is Step.COUNT:
-                self.step = Step.BET
+            self._next_count_mode()
         elif decision:
             (self._move_key if self.step is Step.MOVE else self._double_key)(decision, key)
         elif self.step is Step.COUNT:
@@ -135,17 +146,32 @@ class Controls:
         if not self.scene.moving:
             self.scene.chips = self.session.chips  # another game may have moved the bankroll
 
+    def start_coach(self, wake: Callable[[], object]) -> None:
+        """``wake`` is called, on another thread, whenever it is time to ``listen``."""
+        self.coaching.start(wake)
+        self._tell_coach_of_count()
+
     def listen(self) -> None:
         """Take in whatever the coach has ready."""
         for question, reply in self.coaching.collect():
-            if isinstance(reply, Hint):
-                if question.decision == self.session.pending:
-                    self.remark = Remark("hint", reply.order, reply.why)
-            elif self.coach and reply.mistake:
-                self.remark = Remark("wrong", reply.summary, reply.why)
-            elif self.coach and not self._correcting:
-                self.remark = Remark("right", reply.summary, reply.why if reply.either else "")
+            if self.coach:
+                self.remark = self._remark_on(question, reply) or self.remark
+        if self.remark and self.remark is self._welcome_remark and self.coaching.chart:
+            place = standing(self.session.progress, self.session.rules, self.coaching.chart)
+            self.remark = Remark("advice", place.next_step, place.leaks or "")
         self._tell_warnings()
+
+    def back_from_lesson(self) -> None:
+        self.finished = self.wants_lesson = False
+        self._welcome()
+
+    @property
+    def shown_remark(self) -> Remark | None:
+        """The remark. Once the cards are still, a line that it leaves free explains the result."""
+        scene, remark = self.scene, self.remark or Remark("plain", "")
+        if scene.table.settled and not scene.moving and not remark.detail:
+            return remark._replace(detail=explain_result(scene.rules, scene.table, SEAT))
+        return self.remark
 
     @property
     def warnings(self) -> list[str]:
@@ -156,10 +182,41 @@ class Controls:
         """A correction stays in view for the rest of its round."""
         return self.remark is not None and self.remark.tone in ("wrong", "warning")
 
+    def _remark_on(self, question: Question, reply: Hint | Verdict) -> Remark | None:
+        if isinstance(reply, Hint):
+            in_time = question.decision == self.session.pending
+            return Remark("hint", reply.order, reply.why) if in_time else None
+        if reply.mistake:
+            return Remark("wrong", reply.summary, reply.why)
+        if self._correcting:
+            return None
+        return Remark("right", reply.summary, reply.why if reply.either else "")
+
     def _welcome(self) -> None:
-        limits = bet_range(self.session.rules)
+        progress, limits = self.session.progress, bet_range(self.session.rules)
         detail = f"Bets are {limits}: type one, use the arrows or click a chip."
         self.remark = Remark("plain", "Enter deals.", detail)
+        if progress.has_answers:
+            self._welcome_remark = self.remark
+        elif progress.first_time("lesson offered"):
+            offer = f"New to blackjack? Press {LESSON_KEY.upper()} for a five-minute lesson."
+            self.remark = Remark("advice", f"Enter deals. {offer}", detail)
+
+    def _next_count_mode(self) -> None:
+        self.count_mode, count = _NEXT_COUNT_MODE[self.count_mode], self.count
+        words = {
+            "show": f"The {count.title} count is on show: {count.tags_in_words}.",
+            "ask": "Keep the count yourself now. You will be asked for it every few rounds.",
+            "off": "The count is off.",
+        }
+        self.remark = Remark("plain", "", words[self.count_mode])
+        self._last_counted = self.session.rounds
+        if self.step is Step.COUNT:
+            self.step = Step.BET
+        self._tell_coach_of_count()
+
+    def _tell_coach_of_count(self) -> None:
+        self.coaching.count_with(None if self.count_mode == "off" else self.count.name)
 
     def _tell_warnings(self) -> None:
         if len(warnings := self.warnings) > self._warnings_told:
@@ -169,15 +226,24 @@ class Controls:
     def _bet_key(self, key: str) -> None:
         if self.bet.press(key):
             self.scene.clear()
+        elif key == LESSON_KEY:
+            self.finished = self.wants_lesson = True
         elif key == "enter":
-            try:
-                events = self.session.deal(self.bet.value)
-            except IllegalBet as error:
-                self.remark = Remark("plain", str(error))
-                self._ask_next()  # back to the last good bet, so a typo never bets the maximum
-            else:
-                self.remark, self._usual_bet = None, self.bet.value
-                self._show(events)
+            self._deal(self.bet.value)
+
+    def _deal(self, bet: int) -> None:
+        chips, unseen = self.session.chips, self.session.unseen  # as they were before the bet
+        try:
+            events = self.session.deal(bet)
+        except IllegalBet as error:
+            self.remark = Remark("plain", str(error))
+            self._ask_next()  # back to the last good bet, so that a typo never bets the maximum
+            return
+        self.remark, self._usual_bet = None, bet
+        if (verdict := self.coaching.judge_bet(bet, chips, unseen)) and self.coach:
+            tone: Tone = "warning" if verdict.right is None else "wrong"
+            self.remark = Remark(tone, verdict.summary, verdict.why)
+        self._show(events)
 
     def _move_key(self, decision: Decision, key: str) -> None:
         move = _MOVE_KEYS.get(key)
@@ -185,12 +251,16 @@ class Controls:
             self.coaching.ask(Question(decision, self.session.unseen, None))
             if self.coaching.error:
                 self.remark = Remark("warning", "", self.coaching.error)
-            elif not self.coaching.chart:
+            elif not self.coaching.ready:
                 self.remark = Remark("plain", "", "The coach is still working out these rules…")
         elif move is None:
             return
         elif move not in decision.legal:
-            self.remark = Remark("plain", "", f"You may {either(decision.legal)} here.")
+            self.remark = Remark(
+                "plain",
+                "",
+                f"You may {either(to_do(decision, each) for each in decision.legal)} here.",
+            )
         elif move is DOUBLE and self.session.rules.double_for_less:
             low, high = double_limits(self.session.rules, decision.hand, decision.chips)
             self._extra, self.step = AmountInput(high, low, high), Step.DOUBLE
@@ -217,26 +287,25 @@ class Controls:
 
     def _count_key(self, key: str) -> None:
         typed = self._typed_count
-        number = int(typed) if typed.strip("+-") else None
+        number = read_number(typed) if typed.strip("+-.") else None
         if key in ("up", "down"):
-            self._typed_count = f"{(number or 0) + (1 if key == 'up' else -1):+}"
-        elif (key.isdecimal() and len(typed) < 4) or (key in ("+", "-") and not typed):
+            self._typed_count = as_count((number or 0) + (1 if key == "up" else -1))
+        elif len(key) == 1 and _TYPED_COUNT.fullmatch(typed + key):
             self._typed_count += key
         elif key == "backspace":
             self._typed_count = typed[:-1]
         elif key in ("enter", "escape"):
             self._check_count(number if key == "enter" else None)
 
-    def _check_count(self, answer: int | None) -> None:
+    def _check_count(self, answer: float | None) -> None:
         unseen = self.session.unseen
-        running = running_count(self.session.rules, unseen)
-        detail = (
-            f"With {counted(sum(unseen), 'card')} unseen, the true count is"
-            f" {signed(true_count(running, sum(unseen)), 1)}."
-        )
+        running, detail = self.count.running(unseen), ""
+        if self.count.has_true_count:
+            cards, true = counted(sum(unseen), "card"), signed(self.count.true(unseen), 1)
+            detail = f"With {cards} unseen, the true count is {true}."
         right = self.spot_checks.mark(answer, unseen)
         tone: Tone = "plain" if answer is None else "right" if right else "wrong"
-        self.remark = Remark(tone, f"The running count is {signed(running)}.", detail)
+        self.remark = Remark(tone, f"The running count is {as_count(running)}.", detail)
         self._last_counted, self._typed_count, self.step = self.session.rounds, "", Step.BET
 
     def _start_afresh(self) -> None:
@@ -263,4 +332,4 @@ class Controls:
 
     def _count_is_due(self) -> bool:
         since = self.session.rounds - self._last_counted
-        return self.count == "ask" and self.spot_checks.due(since, self.session.unseen)
+        return self.count_mode == "ask" and self.spot_checks.due(since, self.session.unseen)

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from upcard.support.text import printable
 from upcard.terminal.full.controls import Controls
+from upcard.terminal.progress.path import standing
 from upcard.terminal.report import habits_table, luck_and_skill
 
 _LONGEST_WAIT = 5  # seconds; enough to solve a chart, though not always to compile the solver
@@ -20,13 +21,15 @@ def say_farewell(controls: Controls) -> None:
         if coaching.waiting:
             with console.status("The coach is looking over your last moves"):
                 list(coaching.collect(_LONGEST_WAIT))
-    coaching.stop()
 
     for line in _summary(controls):
         console.print(Text(line))
-    if habits := session.progress.habits(session.rules):
+    if habits := session.progress.habits(session.rules, coaching.chart):
         console.print("", Text("Your costliest habits", "bold"), habits_table(habits), sep="\n")
-        console.print(Text("\n'upcard drill' works on them; 'upcard review' shows your progress."))
+    console.print()
+    for line in standing(session.progress, session.rules, coaching.chart).advice:
+        console.print(Text(line, "cyan"))
+    console.print(Text("'upcard review' shows your progress."))
     for warning in controls.warnings:
         Console(stderr=True).print(Text(printable(warning)), soft_wrap=True)
 

@@ -5,12 +5,13 @@ from math import ceil, hypot
 
 from upcard.game.cards import full_shoe
 from upcard.game.moves import bet_limits, is_broke
-from upcard.game.payouts import INSURANCE_PAYS, Outcome
+from upcard.game.payouts import INSURANCE_PAYS, Outcome, is_charlie
 from upcard.game.rules import Rules
-from upcard.strategy.counting import running_count, true_count
 from upcard.support.text import counted, signed
+from upcard.terminal.counting import Count, as_count
 from upcard.terminal.full import art, chips
 from upcard.terminal.full.canvas import Canvas
+from upcard.terminal.full.controls import Controls
 from upcard.terminal.full.hands import draw_round
 from upcard.terminal.full.layout import Layout, layout_for
 from upcard.terminal.full.palette import (
@@ -30,6 +31,7 @@ from upcard.terminal.full.palette import (
     tone,
 )
 from upcard.terminal.full.scene import Scene
+from upcard.terminal.options import CountMode
 
 _HEADLINES: dict[Outcome | None, str] = {
     Outcome.BLACKJACK: "BLACKJACK",
@@ -39,17 +41,18 @@ _HEADLINES: dict[Outcome | None, str] = {
 
 
 def draw_felt(
-    width: int, height: int, colour: bool, scene: Scene, bet: int, turn: int | None, count: bool
+    width: int, height: int, colour: bool, controls: Controls, turn: int | None
 ) -> Canvas:
-    """``turn`` is the hand that is to play, and ``count`` whether to show the count."""
+    """``turn`` is the hand that is to play."""
+    scene = controls.scene
     canvas, layout = Canvas(width, height, colour), layout_for(width, height)
     canvas.paste(0, 0, _cloth(width, height, colour))
     _bankroll(canvas, layout, scene)
-    _shoe(canvas, layout, scene, count)
+    _shoe(canvas, layout, scene, controls.count, controls.count_mode)
     _banner(canvas, layout, scene)
     if not scene.seat.hands:
         _wordmark(canvas, layout)
-        _betting(canvas, layout, scene, bet)
+        _betting(canvas, layout, scene, controls.bet.value)
     else:
         draw_round(canvas, layout, scene, turn)
     return canvas
@@ -92,7 +95,7 @@ def _bankroll(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     chips.draw_stacks(canvas, x, y + 2 + tallest, layout.side // chips.STACK_STEP, tallest, full)
 
 
-def _shoe(canvas: Canvas, layout: Layout, scene: Scene, count: bool) -> None:
+def _shoe(canvas: Canvas, layout: Layout, scene: Scene, count: Count, mode: CountMode) -> None:
     rules, wide = scene.rules, layout.side - 2
     x, y = layout.left + layout.width - layout.side, layout.dealer
     size = sum(full_shoe(rules.decks))
@@ -111,14 +114,13 @@ def _shoe(canvas: Canvas, layout: Layout, scene: Scene, count: bool) -> None:
         canvas.text(
             x + wide * rules.reshuffle_below // size, y + 1, "▌" if canvas.colour else "┃", BAD
         )
-    canvas.text(x, y + 2, counted(scene.cards_left, "card"), FELT_PRINT)
-    if count:
+    if mode != "ask":  # a counter must judge the decks left by eye
+        canvas.text(x, y + 2, counted(scene.cards_left, "card"), FELT_PRINT)
+    if mode == "show":
         unseen = scene.unseen.counts
-        running = running_count(rules, unseen)
-        figures = (
-            ("running", signed(running)),
-            ("true", signed(true_count(running, sum(unseen)), 1)),
-        )
+        figures = [("running", as_count(count.running(unseen)))]
+        if count.has_true_count:
+            figures.append(("true", signed(count.true(unseen), 1)))
         for down, (name, figure) in enumerate(figures, y + 4):
             canvas.spans(
                 x, down, [(name, FELT_PRINT, False), (figure.rjust(wide - len(name)), TEXT, True)]
@@ -138,6 +140,8 @@ def _banner(canvas: Canvas, layout: Layout, scene: Scene) -> None:
         words = "PUSH"
     elif len(hands) == 1:
         words = _HEADLINES.get(hands[0].outcome, words)
+        if hands[0].outcome is Outcome.WIN and is_charlie(scene.rules, hands[0].hand):
+            words = "CHARLIE"
     if net:
         words += f"  {signed(net)}"
     ink = GOLD if net > 0 else BAD if net < 0 else TEXT
@@ -149,9 +153,15 @@ def _legend(rules: Rules, layout: Layout) -> str:
     parts = ["DEALER HITS SOFT 17" if rules.hit_soft_17 else "DEALER STANDS ON ALL 17s"]
     if rules.blackjack_pays != "none":
         parts.insert(0, f"BLACKJACK PAYS {rules.blackjack_pays.replace(':', ' TO ')}")
+    if rules.push_22:
+        parts.append("22 PUSHES")
+    if rules.charlie:
+        parts.append(f"{rules.charlie} CARDS WIN")
     if rules.insurance and layout.width >= 100:
         parts.append(f"INSURANCE PAYS {INSURANCE_PAYS} TO 1")
-    return "  ♦  ".join(parts)
+    while len(legend := "  ♦  ".join(parts)) > layout.width - 2:
+        parts.pop()
+    return legend
 
 
 def _letter(canvas: Canvas, layout: Layout, y: int, words: str, ink: str, scale: int = 1) -> bool:

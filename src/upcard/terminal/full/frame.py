@@ -13,6 +13,7 @@ SMALLEST = 64, 20
 
 _MARKS = {
     "plain": ("", TEXT),
+    "advice": ("", GOLD),
     "right": ("✓ ", GOOD),
     "wrong": ("✗ ", BAD),
     "hint": ("► ", GOLD),
@@ -39,13 +40,11 @@ def draw(controls: Controls, width: int, height: int, colour: bool) -> Canvas:
     roomy = height >= 34
     below, margin = (6, 1) if roomy else (3, 0)  # rows under the felt, and around the keys
     turn = decision.index if decision and not scene.moving else None
-    felt = draw_felt(
-        width, height - 1 - below, colour, scene, controls.bet.value, turn, controls.count == "show"
-    )
+    felt = draw_felt(width, height - 1 - below, colour, controls, turn)
     canvas.paste(0, 1, felt)
     _heading(canvas, controls)
-    if controls.remark:
-        _remark(canvas, height - below + margin, controls.remark)
+    if remark := controls.shown_remark:
+        _remark(canvas, height - below + margin, remark)
     if not scene.moving:
         _offer(canvas, height - 1 - margin, controls, roomy)
     return canvas

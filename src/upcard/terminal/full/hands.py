@@ -2,7 +2,7 @@
 
 from upcard.game.cards import Card
 from upcard.game.hands import Hand
-from upcard.game.payouts import Outcome, is_blackjack
+from upcard.game.payouts import Outcome, is_blackjack, pushes_on_22
 from upcard.game.rules import Rules
 from upcard.support.text import signed
 from upcard.terminal.full import cards, chips
@@ -39,7 +39,9 @@ def _dealer(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     flown = scene.flown if scene.dealt_to == DEALER else 1
     if dealer.cards:
         total = _total(scene.rules, dealer)
-        if len(dealer.cards) == 1:
+        if pushes_on_22(scene.rules, dealer):
+            total = "22, a push"
+        elif len(dealer.cards) == 1:
             total = "shows " + ("an ace" if dealer.soft else total)
         label: list[Span] = [(" Dealer ", FELT_PRINT, False), (f"{total} ", TEXT, True)]
         canvas.centred(layout.middle, layout.dealer - 1, label, _plate(canvas))

@@ -16,7 +16,7 @@ from upcard.game.description import house_rules
 from upcard.report.chart_table import chart_table, code_style, legend
 from upcard.strategy.chart import Chart, Situation
 from upcard.support.text import printable
-from upcard.terminal.full.controls import HINT_KEY, Controls
+from upcard.terminal.full.controls import HINT_KEY, LESSON_KEY, Controls
 from upcard.terminal.full.palette import BAD, GOLD, PANEL, QUIET, ROOM, TEXT
 from upcard.terminal.report import mastery_chart
 
@@ -32,7 +32,8 @@ _KEYS = {
     "R": "Surrender: give up the hand and half the bet.",
     "Y  N": "Take or decline insurance, a side bet on a dealer blackjack.",
     HINT_KEY.upper(): "Ask the coach for a hint.",
-    "C": "The Hi-Lo count: show it, be asked for it, or neither.",
+    "C": "The count: show it, be asked for it, or neither.",
+    LESSON_KEY.upper(): "Between rounds: a five-minute lesson on the game.",
     "Q": "Quit. In mid-round you stand, and the round is settled.",
 }
 _FOOTER = (
@@ -110,8 +111,17 @@ class HelpScreen(ModalScreen[None]):
             Text(_GAME + "\n"),
             _heading("At this table"),
             Text(house_rules(self._controls.session.rules) + "\n"),
+            *self._counting(),
             keys,
         )
+
+    def _counting(self) -> list[Text]:
+        controls = self._controls
+        if controls.count_mode == "off":
+            return []
+        count, plan = controls.count, controls.coaching.plan
+        bets = f" {plan.warning or plan.ramp_in_words}" if plan else ""
+        return [_heading(f"The {count.title} count"), Text(f"Add {count.tags_in_words}.{bets}\n")]
 
     def _chart(self) -> RenderableType:
         session, chart = self._controls.session, self._controls.coaching.chart
@@ -119,9 +129,9 @@ class HelpScreen(ModalScreen[None]):
             waiting = "The chart for these rules is being worked out…"
             return Text(printable(self._controls.coaching.error or waiting), QUIET)
         if self._by_mastery:
-            return mastery_chart(chart, session.progress.records(session.rules))
+            return mastery_chart(chart, session.progress.records(session.rules, chart))
         decision = session.pending
-        here = decision and Situation.of(decision.hand, decision.upcard, decision.legal)
+        here = decision and chart.situation(decision.hand, decision.upcard, decision.legal)
 
         def style_of(cell: Situation) -> str:
             style = code_style(chart.code(cell))

@@ -1,4 +1,4 @@
-"""What may look over a player's shoulder in a line game: the coach, and the count."""
+"""The hooks by which the coach and the count take part in a line game."""
 
 from collections.abc import Callable
 
@@ -8,11 +8,14 @@ from upcard.game.moves import Move
 
 
 class Aid:
-    """It is told only what the player can see. By default it keeps quiet."""
+    """It is told only what the player can see. Each hook does nothing by default."""
 
     introduction: str
 
     def before_bet(self, unseen: Counts) -> None:
+        pass
+
+    def after_bet(self, bet: int, chips: int, unseen: Counts) -> None:
         pass
 
     def before_move(self, decision: Decision, unseen: Counts) -> dict[str, Callable[[], None]]:

@@ -11,13 +11,14 @@ from upcard.game.cards import Counts
 from upcard.game.events import Decision
 from upcard.game.moves import Move
 from upcard.game.rules import Rules
-from upcard.skill.coach import Verdict
+from upcard.skill.coach import Hint
 from upcard.support.background import in_background
 from upcard.support.text import counted, printable
 from upcard.terminal.coaching import Coaching, Question, at_once
 from upcard.terminal.line.aids import Aid
 from upcard.terminal.progress import Progress
-from upcard.terminal.talk import Talk
+from upcard.terminal.progress.path import standing
+from upcard.terminal.talk import HINT_WORDS, Talk
 
 # Seconds to wait for an answer.
 _AT_A_PROMPT, _ON_LEAVING = 1, 5
@@ -26,24 +27,29 @@ _AT_A_PROMPT, _ON_LEAVING = 1, 5
 class CoachAid(Aid):
     introduction = "The coach is watching. Type t for a hint."
 
-    def __init__(self, talk: Talk, rules: Rules, exact: bool) -> None:
-        self._talk, self._rules = talk, rules
-        # Keys from a pipe say nothing of what the learner knows, so they are not saved.
-        self._progress = Progress.open() if talk.live else Progress()
-        self._coaching = Coaching(
-            rules, self._progress, exact, in_background if talk.live else at_once
-        )
+    def __init__(
+        self, talk: Talk, rules: Rules, progress: Progress, exact: bool, count: str | None
+    ) -> None:
+        """``count`` names the system that the player counts with, if any."""
+        self._talk, self._rules, self._progress = talk, rules, progress
+        if talk.live:
+            self._coaching = Coaching(rules, progress, exact, in_background)
+        else:
+            self._coaching = Coaching(rules, progress, exact, at_once, at_once)
         self._coaching.start()
+        self._coaching.count_with(count)
         self._told: set[str | None] = {None}
+
+    def after_bet(self, bet: int, chips: int, unseen: Counts) -> None:
+        if verdict := self._coaching.judge_bet(bet, chips, unseen):
+            self._say(f"{verdict.summary}\n{verdict.why}", "yellow")
 
     def before_bet(self, unseen: Counts) -> None:
         self._pass_on(timeout=0)
 
     def before_move(self, decision: Decision, unseen: Counts) -> dict[str, Callable[[], None]]:
         self._pass_on(timeout=0)
-        return dict.fromkeys(
-            ("t", "?", "hint"), partial(self._hint, Question(decision, unseen, None))
-        )
+        return dict.fromkeys(HINT_WORDS, partial(self._hint, Question(decision, unseen, None)))
 
     def after_move(
         self, decision: Decision, move: Move, amount: int | None, unseen: Counts
@@ -56,8 +62,7 @@ class CoachAid(Aid):
         coaching.stop()
         for line in coaching.summary():
             say(line)
-        with self._progress:
-            habits = self._progress.habits(self._rules)
+        habits = self._progress.habits(self._rules, coaching.chart)
         if habits:
             say("Your costliest habits:")
         for habit in habits:
@@ -65,6 +70,10 @@ class CoachAid(Aid):
                 f"  {habit.situation}: {habit.best}, not {habit.played}"
                 f" ({counted(habit.times, 'time')}, {habit.cost:,.2f} chips)"
             )
+        if self._talk.live:
+            place = standing(self._progress, self._rules, coaching.chart)
+            for line in place.advice:
+                say(line, fg="cyan")
 
     def _hint(self, question: Question) -> None:
         self._put(question)
@@ -75,18 +84,18 @@ class CoachAid(Aid):
 
     def _put(self, question: Question) -> None:
         self._coaching.ask(question)
-        self._pass_on(_AT_A_PROMPT if self._coaching.chart else 0, question)
+        self._pass_on(_AT_A_PROMPT if self._coaching.ready else 0, question)
 
     def _pass_on(self, timeout: float, latest: Question | None = None) -> None:
         for question, reply in self._coaching.collect(timeout):
-            if not isinstance(reply, Verdict):
-                if question is latest:  # a hint that comes late is of no use
+            late = question is not latest
+            if isinstance(reply, Hint):
+                if not late:  # a hint that comes late is of no use
                     self._say(reply.text, "cyan")
-            elif reply.mistake:
-                self._say(reply.text, "yellow", late=question is not latest)
+            elif not reply.mistake:
+                self._say(reply.text if reply.either else reply.summary, "green", late)
             else:
-                text = reply.text if reply.either else reply.summary
-                self._say(text, "green", late=question is not latest)
+                self._say(reply.text, "yellow", late)
         for error in (self._coaching.error, self._progress.warning):
             if error not in self._told:
                 self._told.add(error)

@@ -63,6 +63,8 @@ class LineGame:
 
     def play_round(self, bet: int) -> None:
         session = self.session
+        for aid in self._aids:
+            aid.after_bet(bet, session.chips, session.unseen)
         self._tell(session.deal(bet))
         while decision := session.pending:
             move, amount = self._ask(decision)

@@ -9,20 +9,26 @@ from upcard.game.events import (
     DealerDrew,
     Event,
     HandSettled,
-    HandSplit,
     HoleDealt,
     HoleRevealed,
     InsuranceSettled,
     Moved,
     Peeked,
     Shuffled,
-    UpcardDealt,
 )
 from upcard.game.hands import Hand
 from upcard.game.moves import Move, dealer_draws
-from upcard.game.payouts import Outcome, is_blackjack
+from upcard.game.payouts import (
+    Outcome,
+    is_blackjack,
+    is_charlie,
+    pushes_on_22,
+    takes_opening_bet_only,
+)
 from upcard.game.rules import Rules
+from upcard.game.view import TableView
 from upcard.support.text import counted
+from upcard.terminal.session import SEAT
 from upcard.terminal.talk import Talk, colour_of_net
 from upcard.terminal.text_cards import draw_cards, name_cards
 
@@ -32,37 +38,29 @@ class Narrator:
 
     def __init__(self, talk: Talk, rules: Rules) -> None:
         self.talk, self.rules = talk, rules
-        self._dealer = self._mine = Hand()
-        self._hands = 0  # none until the deal is over
+        self._view = TableView()
 
     def tell(self, events: Iterable[Event]) -> None:
         say = self.talk.say
         for event in events:
+            if isinstance(event, BetPlaced):
+                self._view = TableView()
+            self._view.see([event])
+            hands = self._view.seats[SEAT].hands
             match event:
-                case BetPlaced():
-                    self._hands = 0
-                case UpcardDealt(hand=hand):
-                    self._dealer = hand
-                case CardDealt(hand=hand) if not self._hands:
-                    self._mine = hand
                 case HoleDealt():
-                    self._hands = 1
                     self.talk.write()
-                    self.show_upcard(self._dealer.cards[0])
-                    self.show_hand("You", self._mine)
+                    self.show_upcard(self._view.dealer.cards[0])
+                    self.show_hand("You", hands[0].hand)
                 case Peeked(blackjack=blackjack):
                     say(f"The dealer peeks, and has {'' if blackjack else 'no '}blackjack.")
                 case Moved(move=move, paid=paid) if paid:
                     verb = "take insurance" if move is Move.INSURE else move
                     say(f"You {verb}, staking {paid:,} more.")
-                case HandSplit():
-                    self._hands += 1
-                case CardDealt(index=index, card=card, hand=hand):
-                    who = (
-                        f"Hand {index + 1} of {self._hands} draws"
-                        if hand.from_split
-                        else "You draw"
-                    )
+                case CardDealt(index=index, card=card, hand=hand) if self._view.hole:
+                    who = "You draw"
+                    if hand.from_split:
+                        who = f"Hand {index + 1} of {len(hands)} draws"
                     self.show_hand(f"{who} {self.name(card)}", hand)
                 case HoleRevealed(card=card, hand=hand):
                     self._dealer_shows(f"Dealer turns over {self.name(card)}", hand)
@@ -72,7 +70,7 @@ class Narrator:
                 case InsuranceSettled(net=net):
                     self._result("Insurance pays" if net > 0 else "The insurance is lost", net)
                 case HandSettled():
-                    which = f"Hand {event.index + 1}: " if self._hands > 1 else ""
+                    which = f"Hand {event.index + 1}: " if len(hands) > 1 else ""
                     self._result(which + self._why(event), event.net)
                 case Shuffled(mid_round=True):
                     say("The shoe has run out, so the dealer shuffles in mid-round.", fg="cyan")
@@ -87,12 +85,13 @@ class Narrator:
         self.talk.write(f"{caption}: {self.name(*hand.cards)} ({self._total(hand)})")
 
     def step(self, prompt: str) -> None:
-        """A moment of suspense, which the plain game does without."""
+        """Pause before the dealer draws. The plain game does not."""
 
     def _dealer_shows(self, caption: str, hand: Hand) -> None:
-        self._dealer = hand
         self.show_hand(caption, hand)
-        if hand.bust:
+        if pushes_on_22(self.rules, hand):
+            self.talk.say("The dealer has 22, which is a push at this table.")
+        elif hand.bust:
             self.talk.say("The dealer busts.")
         elif not dealer_draws(self.rules, hand) and not is_blackjack(self.rules, hand):
             self.talk.say(f"The dealer stands on {hand.label}.")
@@ -101,14 +100,22 @@ class Narrator:
         return "blackjack" if is_blackjack(self.rules, hand) else hand.label
 
     def _why(self, settled: HandSettled) -> str:
+        dealer, seat = self._view.dealer, self._view.seats[SEAT]
+        raised = sum(each.hand.stake for each in seat.hands) > seat.bet
+        if raised and takes_opening_bet_only(self.rules, dealer):
+            return "The blackjack takes only your opening bet"
         if settled.outcome is Outcome.SURRENDER:
             return "Surrendered"
         if settled.outcome is Outcome.BUST:
             return f"Bust with {settled.hand.total}"
         if settled.outcome is Outcome.BLACKJACK:
             return f"Blackjack pays {self.rules.blackjack_pays}"
-        mine, theirs = (self._total(h).removeprefix("soft ") for h in (settled.hand, self._dealer))
-        return f"{mine} against {'a bust' if self._dealer.bust else theirs}".capitalize()
+        if settled.outcome is Outcome.WIN and is_charlie(self.rules, settled.hand):
+            return f"A {self.rules.charlie}-card Charlie"
+        mine, theirs = (self._total(hand).removeprefix("soft ") for hand in (settled.hand, dealer))
+        if dealer.bust and not pushes_on_22(self.rules, dealer):
+            theirs = "a bust"
+        return f"{mine} against {theirs}".capitalize()
 
     def _result(self, why: str, net: int) -> None:
         amount = counted(abs(net), "chip")
@@ -131,8 +138,8 @@ class Illustrator(Narrator):
     def show_hand(self, caption: str, hand: Hand) -> None:
         total = self.talk.paint(self._total(hand), bold=True)
         # By now the dealer's cards may have scrolled away.
-        drawn_to = hand.stake and hand is not self._mine and not hand.bust
-        against = f" against {self.name(*self._dealer.cards)}" if drawn_to else ""
+        drawn_to = hand.stake and (len(hand.cards) > 2 or hand.from_split) and not hand.bust
+        against = f" against {self.name(*self._view.dealer.cards)}" if drawn_to else ""
         self.talk.write(f"\n{caption}: {total}{against}")
         draw_cards(self.talk, hand.cards)
 

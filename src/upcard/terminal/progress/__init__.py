@@ -1,75 +1,57 @@
-"""What a learner keeps from one game to the next: bankrolls, settled rounds and answers.
+"""What a learner keeps from one day to the next: bankrolls, settled rounds and answers.
 
-Every write is one transaction that adds to what is there, so two games may share the store and
-a kill loses nothing settled. A store that cannot be used is left as it is: the game goes on in
-memory, and ``error`` says why.
+``store`` is the file, ``mastery`` says how well a cell is known, and ``path`` what to do next.
 """
 
 import json
-import sqlite3
 import time
-from collections.abc import Callable
-from contextlib import closing, suppress
-from pathlib import Path
-from typing import Any, Self, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from datetime import date
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from upcard.game.errors import RulesError, UpcardError
+from upcard.game.errors import RulesError
 from upcard.game.moves import Move, is_broke
 from upcard.game.rules import Rules
-from upcard.strategy.chart import Situation
-from upcard.support.database import StoreError, connect, explained
-from upcard.support.files import data_folder
+from upcard.strategy.chart import CODES, Chart, Situation, by_cards_label
 from upcard.support.rules_file import rules_key
+from upcard.terminal.progress.mastery import CellRecord
+from upcard.terminal.progress.store import Store
+
+if TYPE_CHECKING:
+    from upcard.skill.coach import Verdict
 
 T = TypeVar("T")
 
-MASTERED = 3  #: right answers in a row
-
-_MIGRATIONS = (
-    (
-        # ``rules`` and ``strategy`` are JSON: see rules_key.
-        """CREATE TABLE tables (
-            id INTEGER PRIMARY KEY, rules TEXT NOT NULL UNIQUE, strategy TEXT NOT NULL,
-            chips INTEGER NOT NULL, fresh_starts INTEGER NOT NULL, last_used REAL NOT NULL)""",
-        # ``shoe`` names one shoe of one game. ``net`` and ``luck`` are in chips.
-        """CREATE TABLE rounds (
-            id INTEGER PRIMARY KEY, table_id INTEGER NOT NULL REFERENCES tables,
-            at REAL NOT NULL, shoe TEXT NOT NULL,
-            bet INTEGER NOT NULL, net INTEGER NOT NULL, luck REAL NOT NULL)""",
-        # ``cost`` is per chip of ``stake``, which is 0 in a drill.
-        """CREATE TABLE answers (
-            id INTEGER PRIMARY KEY, table_id INTEGER NOT NULL REFERENCES tables,
-            at REAL NOT NULL, kind TEXT NOT NULL, hand TEXT NOT NULL, upcard INTEGER NOT NULL,
-            correct INTEGER NOT NULL, cost REAL NOT NULL, stake INTEGER NOT NULL,
-            played TEXT, best TEXT)""",
-    ),
-)
 # These rules change no play, so what was learnt at one table counts at the other.
 _NOT_STRATEGY = ("chips", "min_bet", "max_bet", "seats", "shuffle", "reshuffle_below")
-_MEMORY = Path(":memory:")
-_INSURANCE = ("insurance", "", 1)
-_SAME_STRATEGY = "table_id IN (SELECT id FROM tables WHERE strategy = ?)"
+_INSURANCE = ("insurance", "", 1, 0)
 
 
-class CellRecord(Struct):
-    """How one situation has been answered."""
+class Answer(NamedTuple):
+    """One move, at the table or in a drill."""
 
-    asked: int = 0
-    wrong: int = 0
-    streak: int = 0  #: right answers since the last wrong one
-    cost: float = 0.0  #: of all the wrong answers, in bets
+    day: date
+    situation: Situation | None  #: None for the offer of insurance
+    right: bool
+    cost: float  #: in bets
+    stake: int  #: 0 in a drill
+    played: str
+    best: str
 
-    def add(self, right: bool, cost: float) -> None:
-        self.asked += 1
-        self.wrong += not right
-        self.streak = self.streak + 1 if right else 0
-        self.cost += 0.0 if right else cost
+    def in_words(self, move: str) -> str:
+        """Declining an early surrender is playing on."""
+        return "play on" if self.situation and move == Move.DECLINE else move
 
-    @property
-    def mastered(self) -> bool:
-        return self.streak >= MASTERED
+
+class CountingAnswer(NamedTuple):
+    """One answer about the count, at the table or in a drill."""
+
+    right: bool
+    #: How long a flashed card was shown, or else how long the answer took. None if not timed.
+    seconds: float | None
 
 
 class Leak(Struct, frozen=True):
@@ -83,11 +65,23 @@ class Leak(Struct, frozen=True):
 
 
 class AnswerRun(Struct, frozen=True):
-    """A run of answers, one after another."""
+    """Some answers that were given one after another."""
 
     until: float  #: the time of the last, in seconds since 1970
     decisions: int
     right: int
+
+
+class Day(Struct):
+    """What was done on one day, under any rules."""
+
+    day: date
+    rounds: int = 0
+    decisions: int = 0
+    right: int = 0
+    counting_answers: int = 0
+    counting_right: int = 0
+    fastest_deck: float | None = None  #: seconds to count a deck down without an error
 
 
 class Bankroll(Struct, frozen=True):
@@ -96,41 +90,11 @@ class Bankroll(Struct, frozen=True):
     fresh_starts: int
 
 
-class Progress:
-    """The learner's store. ``open`` gives the user's own; one with no path is in memory."""
+def today() -> date:
+    return date.fromtimestamp(time.time())
 
-    def __init__(self, path: Path | None = None, error: str | None = None) -> None:
-        self.path = path or _MEMORY
-        self.error = error  #: why nothing is being saved
-        self._db = connect(self.path, _MIGRATIONS)
-        # With a write-ahead log a commit outlives a kill without a key waiting on the disk.
-        with suppress(sqlite3.Error):
-            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
 
-    @classmethod
-    def open(cls) -> Self:
-        """The user's store, or, if it cannot be used, one in memory with ``error`` set."""
-        try:
-            return cls(data_folder() / "progress.sqlite")
-        except UpcardError as error:
-            return cls(error=str(error))
-
-    @property
-    def warning(self) -> str | None:
-        """What to tell the player about any ``error``."""
-        return self.error and f"Progress is not being saved. {self.error}"
-
-    def close(self) -> None:
-        # The last to leave folds the log in, so that the store is one file that can be copied.
-        with closing(self._db), suppress(sqlite3.Error):
-            self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
+class Progress(Store):
     def note(
         self,
         rules: Rules,
@@ -140,19 +104,57 @@ class Progress:
         *,
         played: Move | None = None,
         best: Move | None = None,
+        by_chart: Move | None = None,
         stake: int = 0,
     ) -> None:
-        """Keep one answer. ``cost`` is in bets; only an answer at the table has a ``stake``.
+        """Save one move. ``cost`` is in bets, and only a move at the table has a ``stake``.
 
         The offer of insurance has no situation.
         """
-        where = (situation.kind, situation.key, situation.upcard) if situation else _INSURANCE
+        cell = _INSURANCE
+        if situation:
+            cell = (situation.kind, situation.key, situation.upcard, situation.cards)
         self._write(
             rules,
             lambda table: self._db.execute(
-                "INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (table, time.time(), *where, right, cost, stake, played, best),
+                "INSERT INTO answers (table_id, at, kind, hand, upcard, cards,"
+                " correct, cost, stake, played, best, by_chart)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (table, time.time(), *cell, right, cost, stake, played, best, by_chart),
             ),
+        )
+
+    def note_verdict(
+        self, rules: Rules, verdict: "Verdict", stake: int, at_the_table: bool = True
+    ) -> None:
+        self.note(
+            rules,
+            verdict.situation,
+            not verdict.mistake,
+            verdict.cost / stake,
+            played=verdict.played,
+            best=verdict.right,
+            by_chart=verdict.by_chart,
+            stake=stake if at_the_table else 0,
+        )
+
+    def note_count(
+        self, rules: Rules, system: str, drill: str, right: bool, seconds: float | None = None
+    ) -> None:
+        """Save one ``CountingAnswer``."""
+        self._write(
+            rules,
+            lambda _: self._db.execute(
+                "INSERT INTO counting_answers VALUES (NULL, ?, ?, ?, ?, ?)",
+                (time.time(), drill, system, right, seconds),
+            ),
+        )
+
+    def first_time(self, milestone: str) -> bool:
+        """Record that something has happened, and say whether it never had before."""
+        insert = "INSERT OR IGNORE INTO milestones VALUES (?, ?)"
+        return self._transaction(
+            lambda: self._db.execute(insert, (milestone, time.time())).rowcount > 0
         )
 
     def settle(self, rules: Rules, shoe: str, bet: int, net: int, luck: float) -> int:
@@ -185,39 +187,85 @@ class Progress:
 
         return self._write(rules, refill)
 
-    def records(self, rules: Rules) -> dict[Situation, CellRecord]:
-        """The record of each situation that has come up, in drills or at the table."""
-        records: dict[Situation, CellRecord] = {}
-        for kind, hand, upcard, right, cost in self._rows(
-            f"SELECT kind, hand, upcard, correct, cost FROM answers WHERE {_SAME_STRATEGY}"
-            " AND kind != 'insurance' ORDER BY id",
-            rules_key(rules, _NOT_STRATEGY),
-        ):
-            records.setdefault(Situation(kind, hand, upcard), CellRecord()).add(right, cost)
-        return records
-
-    def habits(self, rules: Rules, most: int = 3) -> list[Leak]:
-        """The mistakes that have cost the most chips at the table, costliest first."""
-        rows = self._rows(
-            "SELECT kind, hand, upcard, played, best, count(*), sum(cost * stake) AS chips"
-            f" FROM answers WHERE NOT correct AND stake AND {_SAME_STRATEGY}"
-            " GROUP BY kind, hand, upcard, played, best ORDER BY chips DESC LIMIT ?",
-            rules_key(rules, _NOT_STRATEGY),
-            most,
+    @property
+    def has_answers(self) -> bool:
+        return bool(
+            self._rows("SELECT 1 FROM answers UNION ALL SELECT 1 FROM counting_answers LIMIT 1")
         )
-        return [
-            Leak(
-                kind if kind == "insurance" else str(Situation(kind, hand, upcard)),
-                "double for less" if played == best else played,
-                best,
-                times,
-                cost,
-            )
-            for kind, hand, upcard, played, best, times, cost in rows
-        ]
+
+    def answers(self, rules: Rules, chart: Chart | None = None) -> Iterator[Answer]:
+        """The moves that say something about play under these rules, oldest first.
+
+        Those are all the moves from tables that play alike. Given the ``chart`` for these rules,
+        they are also the moves from any other table where the cell had the same right move.
+        """
+        wanted = _what_decides_play(rules_key(rules, _NOT_STRATEGY))
+        tables = self._rows("SELECT id, strategy FROM tables")
+        alike = {table for table, strategy in tables if _what_decides_play(strategy) == wanted}
+        for table, at, kind, hand, upcard, cards, by_chart, right, *rest in self._rows(
+            "SELECT table_id, at, kind, hand, upcard, cards, by_chart,"
+            " correct, cost, stake, played, best FROM answers ORDER BY id"
+        ):
+            cell = None if kind == "insurance" else Situation(kind, hand, upcard, cards)
+            if table in alike or (chart and cell and _asks_for(rules, chart, cell, by_chart)):
+                yield Answer(date.fromtimestamp(at), cell, bool(right), *rest)
+
+    def records(self, rules: Rules, chart: Chart | None = None) -> dict[Situation, CellRecord]:
+        """The record of each cell among the ``answers``."""
+        return {
+            cell: record for cell, record in records_of(self.answers(rules, chart)).items() if cell
+        }
+
+    def habits(self, rules: Rules, chart: Chart | None = None, most: int = 3) -> list[Leak]:
+        """The mistakes among the ``answers`` that have cost the most chips at the table."""
+        costs: dict[tuple[str, str, str], list[float]] = {}
+        for answer in self.answers(rules, chart):
+            if answer.stake and not answer.right:
+                played, best = (answer.in_words(move) for move in (answer.played, answer.best))
+                if played == best:
+                    played = "double for less"
+                mistake = str(answer.situation or "insurance"), played, best
+                costs.setdefault(mistake, []).append(answer.cost * answer.stake)
+        leaks = [Leak(*mistake, len(chips), sum(chips)) for mistake, chips in costs.items()]
+        return sorted(leaks, key=lambda leak: -leak.cost)[:most]
+
+    def latest_system(self) -> str | None:
+        """The counting system of the last answer about the count."""
+        rows = self._rows("SELECT system FROM counting_answers ORDER BY id DESC LIMIT 1")
+        return rows[0][0] if rows else None
+
+    def counting_answers(self, system: str, drill: str, most: int) -> list[CountingAnswer]:
+        """The latest answers in one drill, newest first."""
+        rows = self._rows(
+            "SELECT correct, seconds FROM counting_answers WHERE system = ? AND drill = ?"
+            " ORDER BY id DESC LIMIT ?",
+            *(system, drill, most),
+        )
+        return [CountingAnswer(bool(right), seconds) for right, seconds in rows]
+
+    def days(self) -> list[Day]:
+        """Each day on which anything was saved, by the local calendar, oldest first."""
+        days: dict[date, Day] = {}
+
+        def each_day(figures: str, table: str) -> Iterator[tuple[Day, list[Any]]]:
+            for text, *values in self._rows(
+                f"SELECT date(at, 'unixepoch', 'localtime') AS day, {figures} FROM {table}"
+                " GROUP BY day"
+            ):
+                day = date.fromisoformat(text)
+                yield days.setdefault(day, Day(day)), values
+
+        for day, values in each_day("count(*)", "rounds"):
+            (day.rounds,) = values
+        for day, values in each_day("count(*), sum(correct)", "answers"):
+            day.decisions, day.right = values
+        deck = "min(CASE WHEN drill = 'deck' AND correct THEN seconds END)"
+        for day, values in each_day(f"count(*), sum(correct), {deck}", "counting_answers"):
+            day.counting_answers, day.counting_right, day.fastest_deck = values
+        return [days[day] for day in sorted(days)]
 
     def answer_runs(self, most: int = 8, shortest: int = 25) -> list[AnswerRun]:
-        """All answers in equal runs, oldest first: one evening shows a trend, as a year does."""
+        """All moves in runs of equal length, oldest first, so that one evening shows a trend."""
         ((answers,),) = self._rows("SELECT count(*) FROM answers")
         rows = self._rows(
             "SELECT max(at), count(*), sum(correct) FROM"
@@ -237,57 +285,55 @@ class Progress:
                 bankrolls.append(Bankroll(rules, max(chips, 0), fresh_starts))
         return bankrolls
 
-    def rounds(self, rules: Rules) -> list[tuple[str, int, float]]:
-        """The shoe, net and luck of each round played for this bankroll, in order."""
+    def rounds(self, rules: Rules) -> list[tuple[str, int, float, int]]:
+        """The shoe, net, luck and bet of each round played for this bankroll, in order."""
         return self._rows(
-            "SELECT shoe, net, luck FROM rounds"
+            "SELECT shoe, net, luck, bet FROM rounds"
             " WHERE table_id = (SELECT id FROM tables WHERE rules = ?) ORDER BY id",
             rules_key(rules),
         )
-
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        return self._with_fallback(lambda: self._db.execute(query, values).fetchall())
 
     def _chips(self, table: int) -> int:
         (chips,) = self._db.execute("SELECT chips FROM tables WHERE id = ?", (table,)).fetchone()
         return max(int(chips), 0)  # two games can lose the same last chips
 
     def _write(self, rules: Rules, change: Callable[[int], T]) -> T:
-        """Make a change to the row of these rules, in one transaction."""
+        """Make a change in one transaction. It is given the id of the row for these rules."""
 
-        def commit() -> T:
+        def with_table() -> T:
             key, db = rules_key(rules), self._db
-            with db:
-                db.execute(
-                    "INSERT INTO tables VALUES (NULL, ?, ?, ?, 0, ?)"
-                    " ON CONFLICT (rules) DO UPDATE SET last_used = excluded.last_used",
-                    (key, rules_key(rules, _NOT_STRATEGY), rules.chips, time.time()),
-                )
-                (table,) = db.execute("SELECT id FROM tables WHERE rules = ?", (key,)).fetchone()
-                return change(table)
+            db.execute(
+                "INSERT INTO tables VALUES (NULL, ?, ?, ?, 0, ?)"
+                " ON CONFLICT (rules) DO UPDATE SET last_used = excluded.last_used",
+                (key, rules_key(rules, _NOT_STRATEGY), rules.chips, time.time()),
+            )
+            (table,) = db.execute("SELECT id FROM tables WHERE rules = ?", (key,)).fetchone()
+            return change(table)
 
-        return self._with_fallback(commit)
-
-    def _with_fallback(self, work: Callable[[], T]) -> T:
-        """Do some work on the store. If that fails, try a copy in memory, then an empty store."""
-        for keep_contents in (True, False):
-            try:
-                with explained(self.path):
-                    return work()
-            except StoreError as error:
-                self.error = self.error or str(error)
-            with closing(self._db) as failed:
-                self._db = connect(_MEMORY, _MIGRATIONS)
-                if keep_contents:
-                    _copy(failed, self._db)
-        return work()
+        return self._transaction(with_table)
 
 
-def _copy(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
-    def give_up(status: int, remaining: int, total: int) -> None:
-        if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-            raise sqlite3.OperationalError  # or the copy would wait for the lock for ever
+def records_of(answers: Iterable[Answer]) -> dict[Situation | None, CellRecord]:
+    """The record of each cell, and under None that of insurance."""
+    records: dict[Situation | None, CellRecord] = {}
+    for answer in answers:
+        record = records.setdefault(answer.situation, CellRecord())
+        record.add(answer.right, answer.cost, answer.day)
+    return records
 
-    with suppress(sqlite3.Error):
-        source.execute("PRAGMA busy_timeout = 0")
-        source.backup(target, progress=give_up)
+
+def _what_decides_play(strategy_key: str) -> dict[str, object]:
+    """What a blackjack pays changes no move, so long as there is such a thing as a blackjack."""
+    changes: dict[str, object] = json.loads(strategy_key)
+    if changes.get("blackjack_pays") != "none":
+        changes.pop("blackjack_pays", None)
+    return changes
+
+
+def _asks_for(rules: Rules, chart: Chart, cell: Situation, move: str | None) -> bool:
+    """Whether this chart has the cell, and that is the cell's first choice."""
+    if cell.kind == "pair" and rules.max_hands == 1:
+        return False
+    if cell.cards and by_cards_label(cell.kind, cell.key, cell.cards) not in chart.by_cards:
+        return False
+    return CODES[chart.code(cell)][0] == move

@@ -1,0 +1,105 @@
+"""A named count as a learner meets it: its tags and figures in words, and spot checks."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from upcard.game.cards import Card, Counts, full_shoe
+from upcard.game.rules import Rules
+from upcard.strategy.counting import true_count
+from upcard.strategy.system import System
+from upcard.support.text import counted, signed, ungrouped
+from upcard.terminal.options import USUAL_COUNT
+
+if TYPE_CHECKING:
+    from upcard.terminal.progress import Progress
+
+_TITLES = {"ko": "KO", "hi-opt-1": "Hi-Opt I", "hi-opt-2": "Hi-Opt II", "omega-2": "Omega II"}
+_ROUNDS_BETWEEN_CHECKS = (3, 5, 4, 6)  # uneven, so that a question is not seen coming
+
+
+class Count:
+    """One counting system at one table. It needs no solver; ``CountingPlan`` adds what does."""
+
+    def __init__(self, rules: Rules, name: str = USUAL_COUNT) -> None:
+        self.rules, self.name = rules, name
+        self.system = System.named(name, rules)
+        self.title = _TITLES.get(name, name.title())
+        self.has_true_count = not self.system.by_running_count
+        #: The count that bets and indexes go by.
+        self.kind = "true count" if self.has_true_count else "running count"
+        self.start = self.system.initial_count(rules)
+
+    @property
+    def tags_in_words(self) -> str:
+        """``+1 for 2 to 6; -1 for tens and aces``."""
+        values_by_tag: dict[float, list[int]] = {}
+        for value in (*range(2, 11), 1):
+            if tag := self.system.tags[value - 1]:
+                values_by_tag.setdefault(tag, []).append(value)
+        words = "; ".join(
+            f"{as_count(tag)} for {_values_in_words(values_by_tag[tag])}"
+            for tag in sorted(values_by_tag, reverse=True)
+        )
+        return f"{words}; each shoe starts at {as_count(self.start)}" if self.start else words
+
+    def tag(self, card: Card) -> float:
+        return self.system.tags[card.value - 1]
+
+    def running(self, unseen: Counts) -> float:
+        return self.system.running_count(self.rules, unseen)
+
+    def true(self, unseen: Counts) -> float:
+        return true_count(self.running(unseen), sum(unseen))
+
+    def in_words(self, unseen: Counts) -> str:
+        running = f"Running count {as_count(self.running(unseen))}"
+        if not self.has_true_count:
+            return f"{running}."
+        cards = counted(sum(unseen), "card")
+        return f"{running}, true count {signed(self.true(unseen), 1)}, with {cards} unseen."
+
+
+class SpotChecks:
+    """Asks a player for the running count now and then, at any style of table."""
+
+    def __init__(self, count: Count, progress: "Progress") -> None:
+        self._count, self._progress = count, progress
+        self._asked = self._right = 0
+
+    def due(self, rounds_since: int, unseen: Counts) -> bool:
+        """Never on a new shoe, where there has been nothing to count."""
+        wait = _ROUNDS_BETWEEN_CHECKS[self._asked % len(_ROUNDS_BETWEEN_CHECKS)]
+        return rounds_since >= wait and unseen != full_shoe(self._count.rules.decks)
+
+    def mark(self, answer: float | None, unseen: Counts) -> bool:
+        count = self._count
+        right = answer == count.running(unseen)
+        self._asked += 1
+        self._right += right
+        self._progress.note_count(count.rules, count.name, "table count", right)
+        return right
+
+    def summary(self) -> Iterator[str]:
+        if self._asked:
+            yield f"You knew the count {self._right:,} of {counted(self._asked, 'time')}."
+
+
+def as_count(count: float) -> str:
+    """``+3``, ``0`` or ``-1.5``."""
+    return f"{count:+g}" if count else "0"
+
+
+def read_number(typed: str) -> float:
+    """Read ``3``, ``-2``, ``+1.5`` or ``1,5``. Anything else is a ``ValueError``."""
+    text = ungrouped(typed).replace("\N{MINUS SIGN}", "-").replace("½", ".5").replace(" ", "")
+    if not re.fullmatch(r"[+-]?(\d{1,15}([.,]\d{0,2})?|[.,]\d{1,2})", text):
+        raise ValueError(typed)
+    return float(text.replace(",", "."))
+
+
+def _values_in_words(values: list[int]) -> str:
+    if len(values) > 2 and values == list(range(values[0], values[-1] + 1)):
+        return f"{values[0]} to {values[-1]}"
+    *others, last = [{1: "aces", 10: "tens"}.get(value, str(value)) for value in values]
+    return f"{', '.join(others)} and {last}" if others else last

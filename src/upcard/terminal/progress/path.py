@@ -1,0 +1,159 @@
+"""The path from a first hand to counting at a full-speed table, and where a learner is on it."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from upcard.game.rules import Rules
+from upcard.skill.frequencies import cell_frequencies
+from upcard.skill.pricing import ROUNDS_AN_HOUR
+from upcard.strategy.chart import Chart
+from upcard.strategy.counting import PLAYED_BY_RUNNING_COUNT
+from upcard.support.processes import command_line
+from upcard.support.rules_file import rules_name
+from upcard.support.text import counted
+from upcard.terminal.options import USUAL_COUNT
+from upcard.terminal.progress import Answer, Progress, records_of, today
+
+_RECENT_BETS = 50
+
+
+class _Goal(NamedTuple):
+    """It is met when ``needed`` of the last ``among`` answers are right, and quick enough."""
+
+    stage: str
+    drill: str
+    skill: str
+    needed: int
+    among: int
+    seconds: float | None = None
+
+    def __str__(self) -> str:
+        goal = f"{self.needed} of the last {self.among} right" if self.among > 1 else "a pass"
+        if self.seconds is None:
+            return goal
+        return f"{goal}, at {self.seconds:g} s a {'deck' if self.drill == 'deck' else 'card'}"
+
+
+_CHART = _Goal("chart", "strategy", "learn the chart", 48, 50)
+_COUNTING = (
+    _Goal("running count", "running", "keep the running count", 18, 20),
+    _Goal("running count", "flash", "count flashed cards", 9, 10, 1),
+    _Goal("running count", "deck", "count a deck in 40 seconds", 2, 3, 40),
+    _Goal("true count", "tray", "judge decks by eye", 9, 10),
+    _Goal("true count", "true", "work out the true count", 18, 20),
+    _Goal("bets", "bet", "bet by the count", 18, 20),
+    _Goal("indexes", "index", "learn the index plays", 18, 20),
+    _Goal("final test", "test", "take the final test", 1, 1, 0.5),
+)
+
+
+class Step(Struct, frozen=True):
+    """One goal on the path, and how near the learner is to it."""
+
+    stage: str
+    drill: str
+    skill: str
+    goal: str
+    command: str
+    right: int
+    needed: int
+
+    @property
+    def done(self) -> bool:
+        return self.right >= self.needed
+
+
+class Standing(Struct, frozen=True):
+    """Where a learner is, under one set of rules."""
+
+    steps: list[Step]
+    due: int  #: hands missed on an earlier day that should be asked again now
+    bet: float  #: the learner's usual bet
+    leaks_an_hour: float | None  #: in chips; None if nothing is known
+    play: str  #: the command for a table where the count is asked for
+
+    @property
+    def advice(self) -> list[str]:
+        """What the leaks cost, if that is known, and what to do next."""
+        return [line for line in (self.leaks, self.next_step) if line]
+
+    @property
+    def next_step(self) -> str:
+        chart = self.steps[0]
+        if self.due:
+            return f"Next: go over {counted(self.due, 'missed hand')}, with '{chart.command}'."
+        if step := next((step for step in self.steps if not step.done), None):
+            return f"Next: {step.skill}, with '{step.command}'."
+        return f"Every stage is passed. Keep sharp with '{self.play}'."
+
+    @property
+    def leaks(self) -> str | None:
+        if self.leaks_an_hour is None:
+            return None
+        if not self.leaks_an_hour:
+            return "You have no open leaks."
+        chips = self.leaks_an_hour
+        amount = "under 0.1" if chips < 0.1 else f"about {chips:,.{1 if chips < 10 else 0}f}"
+        return (
+            f"Your leaks cost {amount} chips an hour"
+            f" ({ROUNDS_AN_HOUR} rounds, betting {self.bet:,.0f})."
+        )
+
+
+def standing(progress: Progress, rules: Rules, chart: Chart | None) -> Standing:
+    """Without the ``chart`` for these rules, the cost of the leaks is not known."""
+    answers = list(progress.answers(rules, chart))
+    records = records_of(answers)
+    stakes = [answer.stake for answer in answers if answer.stake][-_RECENT_BETS:]
+    bet = fmean(stakes) if stakes else rules.min_bet
+    leaks = None
+    if chart and answers:
+        met = cell_frequencies(rules, chart)
+        missed = {cell: record for cell, record in records.items() if record.missed}
+        a_round = sum(met.get(cell, 0) * r.cost / r.asked for cell, r in missed.items())
+        leaks = a_round * bet * ROUNDS_AN_HOUR
+    system = progress.latest_system() or USUAL_COUNT
+    day, table = today(), _rules_options(rules)
+    counting = [] if system == USUAL_COUNT else ["--system", system]
+    return Standing(
+        list(_steps(progress, answers, system, table, counting)),
+        sum(record.is_due(day) for cell, record in records.items() if cell),
+        bet,
+        leaks,
+        command_line(["upcard", "--count", "ask", *counting, *table]),
+    )
+
+
+def _steps(
+    progress: Progress,
+    answers: Sequence[Answer],
+    system: str,
+    table: list[str],
+    counting: list[str],
+) -> Iterator[Step]:
+    def step(goal: _Goal, right: int, *words: str) -> Step:
+        command = command_line(["upcard", "drill", *words, *table])
+        return Step(goal.stage, goal.drill, goal.skill, str(goal), command, right, goal.needed)
+
+    yield step(_CHART, sum(answer.right for answer in answers[-_CHART.among :]))
+    for goal in _COUNTING:
+        if goal.stage == "true count" and system in PLAYED_BY_RUNNING_COUNT:
+            continue
+        latest = progress.counting_answers(system, goal.drill, goal.among)
+        right = sum(answer.right and _quick_enough(goal, answer.seconds) for answer in latest)
+        yield step(goal, right, goal.drill, *counting)
+
+
+def _quick_enough(goal: _Goal, seconds: float | None) -> bool:
+    return goal.seconds is None or (seconds is not None and seconds <= goal.seconds)
+
+
+def _rules_options(rules: Rules) -> list[str]:
+    preset, *changes = rules_name(rules).split(", ")
+    options = [] if preset == "vegas" else ["--rules", preset]
+    for change in changes:
+        options += ["--set", change]
+    return options

@@ -1,0 +1,91 @@
+"""The next step, and what leaks cost."""
+
+from collections import Counter
+
+import pytest
+
+from tests.skill.players import by_the_chart, played
+from upcard import Move, Rules, solver
+from upcard.game.events import Moved
+from upcard.skill.frequencies import cell_frequencies
+from upcard.skill.pricing import cell_of
+from upcard.strategy.chart import Situation
+from upcard.terminal.progress import Progress
+from upcard.terminal.progress.path import standing
+
+VEGAS = Rules()
+TWELVE = Situation("hard", "12", 2)
+
+
+@pytest.fixture
+def progress():
+    with Progress() as progress:
+        yield progress
+
+
+def next_step(progress, rules=VEGAS):
+    return standing(progress, rules, solver.chart(rules)).next_step
+
+
+def know_the_chart(progress, rules=VEGAS):
+    for _ in range(50):
+        progress.note(rules, TWELVE, True)
+
+
+def test_the_stages_come_in_order(progress):
+    assert next_step(progress) == "Next: learn the chart, with 'upcard drill'."
+    know_the_chart(progress)
+    for drill in ("running", "flash", "deck", "tray", "true", "bet", "index", "test"):
+        assert next_step(progress).endswith(f"'upcard drill {drill}'.")
+        for _ in range(20):
+            progress.note_count(VEGAS, "hi-lo", drill, True, 0.5)
+    assert next_step(progress).startswith("Every stage is passed.")
+
+
+@pytest.mark.parametrize("seconds", [2.0, None])
+def test_a_slow_or_untimed_answer_does_not_pass_a_timed_drill(progress, seconds):
+    know_the_chart(progress)
+    for drill in ["running", "flash"] * 20:
+        progress.note_count(VEGAS, "hi-lo", drill, True, seconds)
+    assert "drill flash" in next_step(progress)
+
+
+def test_the_command_keeps_to_the_learners_rules_and_count(progress):
+    rules = Rules.preset("european", decks=8)
+    know_the_chart(progress, rules)
+    for drill in ["running", "flash", "deck"] * 20:
+        progress.note_count(rules, "ko", drill, True, 1)
+    command = "upcard drill bet --system ko --rules european --set decks=8"
+    assert command in next_step(progress, rules)  # KO has no true count to learn first
+
+
+def test_a_missed_hand_interrupts_the_path_on_a_later_day(progress, calendar):
+    progress.note(VEGAS, TWELVE, False)
+    know_the_chart(progress)
+    assert "drill running" in next_step(progress)
+    calendar.days_pass(1)
+    assert next_step(progress) == "Next: go over 1 missed hand, with 'upcard drill'."
+    progress.note(VEGAS, TWELVE, True)
+    assert "drill running" in next_step(progress)
+
+
+def test_a_leak_costs_its_price_as_often_as_it_comes_up_until_it_is_mastered(progress):
+    def leaks():
+        return standing(progress, VEGAS, solver.chart(VEGAS)).leaks
+
+    assert leaks() is None
+    progress.note(VEGAS, None, False, 0.04, played=Move.INSURE, best=Move.DECLINE, stake=100)
+    assert leaks() == "Your leaks cost about 31 chips an hour (100 rounds, betting 100)."  # 400/13
+    for _ in range(3):
+        progress.note(VEGAS, None, True, stake=100)
+    assert leaks() == "You have no open leaks."
+
+
+def test_cells_come_up_as_often_as_in_real_play():
+    rounds, met = 20_000, Counter()
+    for round in played(VEGAS, by_the_chart, rounds):
+        met.update(cell_of(VEGAS, e.decision) for e in round.events if isinstance(e, Moved))
+    expected = cell_frequencies(VEGAS, solver.chart(VEGAS))
+    assert sum(expected.values()) == pytest.approx(met.total() / rounds, rel=0.02)
+    for cell, times in met.most_common(10):
+        assert expected[cell] == pytest.approx(times / rounds, rel=0.12), cell

@@ -189,7 +189,7 @@ class Reasons:
     def _to_double(self) -> str:
         if (self._hand.soft or self._hand.total < 10) and self._dealer_busts() > _OFTEN:
             return self._weak_dealer()
-        return "One card makes you the favourite"
+        return "Raise while you are the favourite"
 
     def _not_to_double(self) -> str:
         if self._values[self._best] <= 0:
@@ -202,11 +202,12 @@ class Reasons:
         card = self._hand.cards[0].value
         if card == 1:
             return "Each ace starts a hand at 11"
-        if card == 8:
-            return "8 is a better start than 16"
-        if self._dealer_busts() > _OFTEN:
+        if card != 8 and self._dealer_busts() > _OFTEN:
             return self._weak_dealer()
-        return f"{card} is a better start than {2 * card}"
+        one_hand = max(value for move, value in self._values.items() if move is not SPLIT)
+        if self._values[SPLIT] / 2 > one_hand:
+            return f"{card} is a better start than {2 * card}"
+        return "Two hands win more than one"
 
     def _not_to_split(self) -> str:
         card = self._hand.cards[0].value
@@ -220,7 +221,7 @@ class Reasons:
         value = self._values[self._best]
         if value > 0:
             return "You are the favourite"
-        return "Half a bet is too much to give" if value > -0.5 else self.surrender_costs
+        return "Half a bet is too much to give up" if value > -0.5 else self.surrender_costs
 
     def _weak_dealer(self) -> str:
         return f"The dealer busts {percent(self._dealer_busts(), 0)} of hands"

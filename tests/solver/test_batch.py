@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from msgspec.structs import force_setattr
 
-from upcard import Card, Hand, Move, Rules, RulesError
-from upcard.game.cards import count_values, full_shoe, parse_cards
+from upcard import Move, Rules, RulesError
+from upcard.game.cards import count_values, full_shoe
 from upcard.game.moves import legal_moves, offers_surrender_before_peek
 from upcard.solver import batch, exact_values, expected_value
 from upcard.solver.graphs import CARDS
@@ -20,16 +20,6 @@ def test_round_values(threads):
     *values, refused = batch.round_values(VEGAS, [*SHOES, TOO_SMALL], threads)
     assert values == [expected_value(VEGAS, shoe) for shoe in SHOES]
     assert np.isnan(refused)
-
-
-def test_move_values():
-    hand, upcard = Hand.of(parse_cards("8S 8H")), Card.parse("KD")
-    legal = legal_moves(VEGAS, hand)
-    found = batch.move_values(VEGAS, hand, upcard, legal, [*SHOES, TOO_SMALL])
-    for place, shoe in enumerate(SHOES):
-        values = {move: found[move][place] for move in legal}
-        assert values == exact_values(VEGAS, hand, upcard, legal, shoe)
-    assert np.isnan(found[Move.SPLIT][-1])
 
 
 @pytest.mark.parametrize(

@@ -118,13 +118,16 @@ def chart_grid(
 
 
 def two_columns(chart: Chart) -> tuple[list[Section], list[Section]]:
-    """Hard totals go left and the other plain rows right. Charlie rows fill the shorter side."""
+    """Hard totals go left and the other plain rows right. Charlie rows even the sides out."""
     hard, *others = sections(chart)
-    sides = [hard], [section for section in others if not section.by_cards]
-    for section in others:
-        if section.by_cards:
-            min(sides, key=lambda side: sum(len(rows) + 2 for _, rows in side)).append(section)
-    return sides
+    plain = [section for section in others if not section.by_cards]
+    charlie = others[len(plain) :]
+
+    def height(side: list[Section]) -> int:
+        return sum(len(section.rows) + 2 for section in side)
+
+    layouts = [([hard, *charlie[:cut]], plain + charlie[cut:]) for cut in range(len(charlie) + 1)]
+    return min(layouts, key=lambda sides: max(map(height, sides)))
 
 
 def chart_key(chart: Chart) -> "RenderableType":

@@ -5,21 +5,21 @@ could run out or is sure to give the dealer a blackjack, the answer is NaN.
 """
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from upcard.game.cards import Card, Counts
+from upcard.game.cards import Counts
 from upcard.game.errors import UpcardError
 from upcard.game.hands import Hand
 from upcard.game.moves import DECLINE, Move
 from upcard.game.rules import Rules
-from upcard.solver.answers import live_values, round_ev, upcards_from
+from upcard.solver.answers import round_ev, upcards_from
 from upcard.solver.graphs import CARDS, DEALS, Floats
-from upcard.solver.questions import check_decision, read_shoe
+from upcard.solver.questions import read_shoe
 from upcard.solver.solution import Solution
 from upcard.solver.tables import OPENING_MOVES, rules_table
 
@@ -40,26 +40,6 @@ class Openings(NamedTuple):
 def round_values(rules: Rules, shoes: Shoes, threads: int | None = None) -> Floats:
     """[shoe]: ``expected_value``."""
     return _for_each(rules, shoes, (), threads, lambda shoe: round_ev(rules, shoe))
-
-
-def move_values(
-    rules: Rules,
-    hand: Hand,
-    upcard: Card,
-    legal: Sequence[Move],
-    unseens: Shoes,
-    hands: int = 1,
-    threads: int | None = None,
-) -> dict[Move, Floats]:
-    """[shoe] by move: ``exact_values`` for one decision."""
-    check_decision(rules, hand, upcard, legal, hands)
-
-    def solve(unseen: Counts) -> list[float]:
-        values = live_values(rules, hand, upcard, legal, unseen, hands)
-        return [values[move] for move in legal]
-
-    found = _for_each(rules, unseens, (len(legal),), threads, solve)
-    return dict(zip(legal, found.T, strict=True))
 
 
 def opening_values(rules: Rules, shoes: Shoes, threads: int | None = None) -> Openings:

@@ -97,7 +97,7 @@ def command(
       upcard match mybot.py basic --history match.jsonl
       upcard match "cmd:node mybot.js" basic --rules vegas
       upcard match entries --results results.html --feedback feedback
-      upcard match entries --heats arena,vegas,european --seed 7
+      upcard match entries --heats "arena ES,arena 5CC,arena push22" --seed 7
     """
     from secrets import token_hex
 

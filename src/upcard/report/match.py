@@ -69,9 +69,8 @@ def _heading(results: Results, heat: Heat) -> Text:
         rounds = f"Stopped early, short of {rounds}"
     same = "with the same cards for all" if heat.deal == "duplicate" else "on the same shoes"
     seed = "" if results.overall else f", with seed {heat.seed}"
-    return Text(
-        f"{rounds} each {same}, playing {rules_name(heat.rules)}{seed}.\n{game_line(heat.rules)}\n"
-    )
+    played = f"{rounds} each {same}, playing {rules_name(heat.rules)}{seed}."
+    return Text(f"{played}\n{game_line(heat.rules)}\n")
 
 
 def _advice(heat: Heat, top: int) -> Iterator[RenderableType]:

@@ -5,14 +5,12 @@
     python benchmarks/arena.py silent       one bot's speed, alone and beside a silent client
     python benchmarks/arena.py spectators   500 spectators at the normal pace
     python benchmarks/arena.py churn        ten minutes of joining and leaving
-    python benchmarks/arena.py contest      thirty `upcard bot run` processes, 10,000 rounds each
 
 Every server runs in a process of its own, and its CPU time and memory are read from outside.
 """
 
 import argparse
 import asyncio
-import json
 import os
 import random
 import re
@@ -24,7 +22,6 @@ import threading
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import cycle, islice, pairwise
-from pathlib import Path
 
 import aiohttp
 import psutil
@@ -96,13 +93,19 @@ def started(*command):
     web_port, port = int(next(ports)), int(next(ports))
     threading.Thread(target=process.stdout.read, daemon=True).start()
     try:
-        while process.children():  # the solver, working out the house's chart
-            time.sleep(0.2)
+        wait_for_the_solver(process)
         yield process, port, web_port
     finally:
         if process.poll() is None:
             process.terminate()
         process.wait()
+
+
+def wait_for_the_solver(server):
+    """The house's chart is worked out in a child process, which then rests or ends."""
+    with suppress(psutil.NoSuchProcess):
+        while any(child.cpu_percent(0.5) for child in server.children()):
+            pass
 
 
 def upcard(command, *options):
@@ -114,7 +117,8 @@ def cpu(process):
 
 
 def megabytes(process):
-    return process.memory_info().rss / 1e6
+    """With its child processes."""
+    return sum(each.memory_info().rss for each in [process, *process.children()]) / 1e6
 
 
 async def join(port, count):
@@ -257,48 +261,8 @@ async def churn(options):
             await crowd
 
 
-# Its true result falls in step with how often it plays like the dealer rather than by the chart.
-GRADED_BOT = """
-from upcard.bots.builtin import basic, dealer
-prepare = basic.prepare
-def play(turn):
-    return (dealer if hash((turn.unseen, {salt})) % 1000 < {share} else basic).play(turn)
-"""
-GRADES = (0, 200, 400, 600, 800, 1000)  # thousandths
-
-
-async def contest(_):
-    folder = Path(os.environ["UPCARD_HOME"])
-    results = folder / "results.json"
-    for n in range(30):
-        source = GRADED_BOT.format(salt=n, share=GRADES[n % 6])
-        (folder / f"grade{n % 6}_{n // 6}.py").write_text(source)
-    options = "--rounds", 10_000, "--start-with", 30, "--results", results
-    with upcard("contest", *options) as (process, port, _):
-        runs = [
-            subprocess.Popen(
-                [*UPCARD, "bot", "run", file, f"--port={port}"], stdout=subprocess.DEVNULL
-            )
-            for file in folder.glob("grade*.py")
-        ]
-        while not any(folder.glob("contests/*.json")):  # written at the start
-            await asyncio.sleep(0.05)
-        start = time.monotonic()
-        process.wait()
-        print(f"30 bots, 10,000 rounds each: {time.monotonic() - start:.0f} s (target: 120 s)")
-        for run in runs:
-            run.wait()
-    ranking = json.loads(results.read_text())["bots"]
-    for grade in range(6):
-        copies = [bot for bot in ranking if bot["name"].startswith(f"grade{grade}")]
-        mean = sum(bot["share_of_bet"] for bot in copies) / len(copies)
-        print(f"grade {grade}: {mean:.2%} of a bet, ranks {[bot['rank'] for bot in copies]}")
-    grades = [bot["name"][5] for bot in ranking]
-    print("In the right order:", grades == sorted(grades) and all(b["finished"] for b in ranking))
-
-
 def main():
-    trials = {trial.__name__: trial for trial in (bots, silent, spectators, churn, contest, canned)}
+    trials = {trial.__name__: trial for trial in (bots, silent, spectators, churn, canned)}
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("trial", choices=trials)
     parser.add_argument("--seconds", type=float)

@@ -91,8 +91,9 @@ class Room(ABC):
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+        fate = "refunded" if self.mode == "open" else "kept"
         for link in list(self.links):
-            link.kick("shutdown", "The server is stopping. An open round is refunded.")
+            link.kick("shutdown", f"The server is stopping. An open round is {fate}.")
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run work until the room closes. If it fails, as on a full disk, the server stops."""

@@ -46,7 +46,14 @@ _HANDS = (
     _GuidedHand(
         "Hitting, and a push",
         "7S 10H 5D 9C 7C",
-        ((HIT, "12 will seldom beat a 10. Take another card."), (STAND, "19 is enough.")),
+        (
+            (
+                HIT,
+                "Under a ten or an ace, the dealer peeks at the hidden card, in case the two make"
+                " 21. Your 12 will seldom beat a 10, so take another card.",
+            ),
+            (STAND, "19 is enough."),
+        ),
         "A tie is called a push. Nobody wins, and you keep your bet.",
     ),
     _GuidedHand(
@@ -85,8 +92,8 @@ _HANDS = (
         (
             (
                 SURRENDER,
-                "Under a ten or an ace, the dealer first checks for a blackjack. 16 still loses"
-                " to a ten about three times in four, so give up the hand and keep half the bet.",
+                "16 loses to a ten about three times in four, however you play it. You may give"
+                " up the hand, and keep half of the bet.",
             ),
         ),
         "Surrender must be your first move, and not every table offers it.",
@@ -97,7 +104,7 @@ _HANDS = (
         (
             (
                 DECLINE,
-                "Under an ace you may bet half as much again that the dealer has a blackjack. It"
+                "Insurance is a side bet, of half your bet, that the dealer has a blackjack. It"
                 " pays 2 to 1, but wins less than one time in three, so turn it down.",
             ),
             (STAND, "Play goes on as usual, and 19 is enough."),
@@ -110,9 +117,8 @@ _HANDS = (
         (
             (
                 DECLINE,
-                "Insuring a blackjack wins exactly 10 chips, whatever the dealer has. That is"
-                " called even money. Without it you win 15 unless the dealer has one too, which"
-                " is worth more on average.",
+                "An insured blackjack wins 10 chips whatever the dealer has: that is even money."
+                " Uninsured, it wins 15 or pushes, and on average that comes to more than 10.",
             ),
         ),
         "Even money is only insurance by another name.",
@@ -171,7 +177,8 @@ def _play(talk: Talk, hand: _GuidedHand) -> None:
     for move, reason in hand.moves:
         assert session.pending
         advice = f"Type {move.key} to {move}."
-        talk.say(f"{reason} {advice}", fg="cyan")
+        talk.say(reason, fg="cyan")
+        talk.say(advice, fg="cyan")
         while talk.ask_move(session.pending.legal, {"q": leave}) is not move:
             talk.say(f"You could, but it is not the best move. {advice}", fg="yellow")
         narrator.tell(session.act(move))

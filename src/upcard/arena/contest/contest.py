@@ -13,7 +13,7 @@ from upcard.arena.contest.progress import Progress, default_time_bank
 from upcard.arena.contest.projector import Projector
 from upcard.arena.contest.referee import Referee
 from upcard.arena.contest.scoring import Scoring
-from upcard.arena.contest.state import ContestState, contest_state, early_end
+from upcard.arena.contest.state import ContestState, contest_state
 from upcard.arena.net.clock import FairClock
 from upcard.arena.net.link import Link
 from upcard.arena.player import Player
@@ -135,7 +135,7 @@ class Contest(Room):
 
     def end_early(self) -> None:
         self._referee_of_running_contest().end_early()
-        self.say(early_end(self.ledger))
+        self.say("Ending early. Working out the ranking.")
 
     def remove(self, name: str) -> None:
         player, why = self.players.get(name.lower()), "The organiser removed it."

@@ -22,7 +22,7 @@ from tests.arena.page.browsing import (
     smallest_type,
     take_a_seat,
 )
-from tests.arena.serving import Client
+from tests.arena.serving import Client, until
 
 
 def test_a_person_plays_every_move_with_the_keys(page):
@@ -95,7 +95,10 @@ def test_other_tables_rules_are_played_and_named(page):
 
 
 def test_the_coach_hints_corrects_and_can_be_turned_off(page):
-    with arena(TWO_SEATS, stack=rounds("2S 3H 10D 9C", "7S 4H 10D 9C 5D")) as server:
+    frames = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f)))
+    five = "2S 3H 10D 9C"
+    with arena(TWO_SEATS, stack=rounds(five, "7S 4H 10D 9C 5D", five)) as server:
         sit(page, server)
         advice = page.locator(".advice")
         button(page, "Bet").click()
@@ -104,16 +107,22 @@ def test_the_coach_hints_corrects_and_can_be_turned_off(page):
         expect(button(page, "Hit")).to_have_class("hinted")
         button(page, "Stand").click()
         expect(advice).to_contain_text(re.compile(r"better to hit\. Standing costs [\d.]+ chips"))
-        page.get_by_role("switch", name="Coach").uncheck()
-        expect(advice).to_be_empty()
 
-        page.get_by_role("switch", name="Coach").check()
         press(page, "Enter", "Bet")
         press(page, "h", "Hit")
-        expect(advice).to_have_attribute("data-tone", "mistake")  # 11 is doubled against a ten
+        expect(advice).to_contain_text("better to double")
         press(page, "s", "Stand")
         # The chart hits 16 against a ten, but standing is best for these three cards.
         expect(advice).to_have_attribute("data-tone", "right")
+        expect(advice).to_contain_text("chart")
+
+        page.get_by_role("switch", name="Coach").uncheck()
+        press(page, "Enter", "Bet")
+        press(page, "s", "Stand")
+        # Playwright delivers events only while it is being asked something.
+        until(lambda: page.title() and sum('"verdict"' in frame for frame in frames) == 4)
+        expect_chips(page, "970")
+        expect(advice).to_be_empty()
 
 
 def test_a_double_click_takes_one_card_and_leaving_is_asked_about(page):

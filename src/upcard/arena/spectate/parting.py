@@ -43,8 +43,9 @@ def parting_message(parting: Parting) -> PartingMessage:
         waiting=None,
     )
     better, worse = names
+    count = signed(parting.true_count, 1).replace("-", "\N{MINUS SIGN}")
     text = (
-        f"At a true count of {signed(parting.true_count, 1)}, this round cost {worse}"
+        f"At a true count of {count}, this round cost {worse}"
         f" {parting.cost:,.2f} chips more than it cost {better}."
     )
     return PartingMessage(table, [f"chose to {parting.choices[name]}" for name in names], text)

@@ -10,7 +10,7 @@ import { Game } from "./open/game.js";
 import { Lobby, playersIn } from "./open/lobby.js";
 import { Player } from "./seat/player.js";
 import { after } from "./support/clock.js";
-import { notify } from "./support/dialogs.js";
+import { notify, withdraw } from "./support/dialogs.js";
 import { byId, partsOf, write } from "./support/dom.js";
 import { Socket } from "./support/socket.js";
 import { capital, rulesLine } from "./support/text.js";
@@ -47,6 +47,7 @@ const views = {
   guide: new Guide(),
 };
 let watching = null; // the tables last asked for, as one string
+let lastKick = null; // why the server last turned this page away
 
 await loadArt();
 
@@ -68,7 +69,10 @@ const live = new Socket("/live", {
   },
   organised: () => organiser.accepted(),
   refused: (refusal) => organiser.refused(refusal),
-  kicked: ({ reason, message }) => reason === "shutdown" || notify(message),
+  kicked({ reason, message }) {
+    lastKick = message;
+    if (reason !== "shutdown") notify(message);
+  },
   dropped: () => update({ online: false }),
 });
 
@@ -92,6 +96,7 @@ function followAddress() {
 /** The first message of each connection. It may be another server's, so nothing old is kept. */
 function setArena(arena) {
   watching = null;
+  withdraw(lastKick);
   state.snapshots.clear();
   for (const view of Object.values(views)) view.setArena(arena);
   player.setArena(arena);

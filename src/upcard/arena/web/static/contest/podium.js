@@ -7,7 +7,7 @@ import { listed } from "../support/text.js";
 const STEPS = 3;
 
 /** All the names are set in one size, for which a long one is allowed two lines. */
-const lettersOnALine = ({ name }) => Math.max(Math.min(name.length, 13), name.length * 0.66);
+const lettersOnALine = ({ name }) => Math.max(Math.min(name.length, 16), name.length * 0.66);
 
 export class Podium {
   constructor(root) {
@@ -25,6 +25,7 @@ export class Podium {
     const finished = contest.leaders.filter(({ status }) => status === "finished");
     const standing = finished.slice(0, STEPS);
     write(parts.verdict, contest.verdict);
+    setVariables(parts.verdict, { letters: contest.verdict.length });
     write(parts.notice, contest.notice);
     setVariables(parts.steps, { letters: Math.max(...standing.map(lettersOnALine)) });
     this.steps.sync(standing, (step, leader, index) => {

@@ -7,11 +7,17 @@ const question = partsOf(byId("confirm"));
 
 notice.dismiss.onclick = clearNotices;
 
-/** Show a sentence, under any that are already there, until it is dismissed or cleared. */
+/** Show a sentence, under any that are already there, until it is dismissed or withdrawn. */
 export function notify(text) {
-  const shown = [...notice.messages.children].map((line) => line.textContent);
+  withdraw(text);
   notice.root.hidden = false;
-  if (!shown.includes(text)) notice.messages.append(element("p", text));
+  notice.messages.append(element("p", text));
+}
+
+/** Take back a sentence that may no longer be true. */
+export function withdraw(text) {
+  for (const line of [...notice.messages.children]) if (line.textContent === text) line.remove();
+  notice.root.hidden = !notice.messages.children.length;
 }
 
 export function clearNotices() {

@@ -4,13 +4,14 @@ import { setVariables } from "./dom.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
 const RULER_SIZE = 100; // pixels
+const SLACK = 1.04; // small type is drawn a little wider than large
 
 /** A function that gives the width of a text, in ems, when it is set in bold in this node's font. */
 export function measurerFor(node) {
   const font = `bold ${RULER_SIZE}px ${getComputedStyle(node).fontFamily}`;
   return (text) => {
     ruler.font = font;
-    return ruler.measureText(text).width / RULER_SIZE;
+    return (ruler.measureText(text).width / RULER_SIZE) * SLACK;
   };
 }
 

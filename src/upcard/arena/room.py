@@ -60,7 +60,7 @@ class Room(ABC):
         """The player whose token has this hash."""
 
     @abstractmethod
-    def arrived(self, player: Player, wish: Data) -> None:
+    def arrived(self, player: Player, hello: Data) -> None:
         """A player has a new link, and has been welcomed on it."""
 
     @abstractmethod
@@ -173,7 +173,7 @@ class Room(ABC):
             link.close()
             self.departed(player, None)
 
-    def enter(self, link: Link, name: str | None, wish: Data) -> None:
+    def enter(self, link: Link, name: str | None, hello: Data) -> None:
         """Let a client in as a new player."""
         named = name is not None
         name = self.free_name(
@@ -182,9 +182,9 @@ class Room(ABC):
         player = Player(
             name, "person" if link.person else "bot", self.settings.rules.chips, named=named
         )
-        self.attach(link, player, self._new_token(player) if link.said_hello else None, wish)
+        self.attach(link, player, self._new_token(player) if link.said_hello else None, hello)
 
-    def attach(self, link: Link, player: Player, token: str | None, wish: Data) -> None:
+    def attach(self, link: Link, player: Player, token: str | None, hello: Data) -> None:
         if not link.open:  # a refusal of its name or token took it past a limit
             return
         if old := player.link:  # often a connection that died without a word
@@ -198,7 +198,7 @@ class Room(ABC):
         self.players[player.name.lower()] = player
         self.welcome(player)
         self.say(f"{player.name} joined.")
-        self.arrived(player, wish)
+        self.arrived(player, hello)
 
     def welcome(self, player: Player) -> None:
         """Tell a player who it is and what the rules are. Call it again when the rules change."""

@@ -162,15 +162,15 @@ class Contest(Room):
                 return Player(self.free_name(entry.name), "bot", chips, key=key, named=True)
         return None
 
-    def enter(self, link: Link, name: str | None, wish: Data) -> None:
+    def enter(self, link: Link, name: str | None, hello: Data) -> None:
         if self._referee:
-            self._let_back_in(link, name, wish)
+            self._let_back_in(link, name, hello)
         elif self._is_full():
             link.kick("capacity_reached", f"The contest is full, with {len(self.players):,} bots.")
         else:
-            super().enter(link, name, wish)
+            super().enter(link, name, hello)
 
-    def arrived(self, player: Player, wish: Data) -> None:
+    def arrived(self, player: Player, hello: Data) -> None:
         if self._referee is None:
             if len(self.players) == self.ledger.start_with:
                 self.start()
@@ -199,14 +199,14 @@ class Contest(Room):
     def _is_full(self) -> bool:
         return len(self.players) >= self.settings.limits.entrants
 
-    def _let_back_in(self, link: Link, name: str | None, wish: Data) -> None:
+    def _let_back_in(self, link: Link, name: str | None, hello: Data) -> None:
         """A 2015 bot holds no token, so it is known by its address, and its name if it has one."""
         for player, entrant in self._entrants.items():
             is_its_name = player.name.lower() == name.lower() if name else entrant.is_nameless
             # After an outage, its old connection may look open although it is dead.
             is_away = entrant.is_away(self.ledger.timeout)
             if is_its_name and is_away and not player.key and entrant.entry.address == link.address:
-                self.attach(link, player, None, wish)
+                self.attach(link, player, None, hello)
                 return
         if known := self.players.get((name or "").lower()):
             way = "with its token" if known.key else "from its first address, once it has left"

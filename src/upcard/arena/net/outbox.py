@@ -1,13 +1,14 @@
-"""Frames on their way to one browser. Putting one in never waits, so no table does."""
+"""Frames on their way to one browser. Adding one never waits, so no table waits for it."""
 
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 from time import monotonic
 
+#: Makes a frame of the present state, at the moment when it is to be sent.
 Snapshot = Callable[[], bytes]
 
-_SNAPSHOT_GAP = 0.04  # seconds; no eye follows more than 25 pictures a second
+_SNAPSHOT_GAP = 0.04  # seconds; more than 25 snapshots a second would not be seen
 
 
 class Outbox:
@@ -45,7 +46,7 @@ class Outbox:
     async def deliver(self, send: Callable[[bytes], Awaitable[None]]) -> None:
         """Send frames as they come, until ``end`` is called and none is left."""
         sent: dict[Snapshot, None] = {}
-        rested = 0.0  # when the snapshots last sent may be sent again
+        next_allowed = 0.0  # when the snapshots last sent may be sent again
         while not self.ended.done() or self._wake.is_set():
             await self._wake.wait()
             self._wake.clear()
@@ -56,9 +57,13 @@ class Outbox:
                 else:
                     frame, self._behind = frame(), False
                 await send(frame)
-            if monotonic() < rested and not sent.keys().isdisjoint(self._snapshots):
-                await asyncio.sleep(rested - monotonic())
+            if monotonic() < next_allowed and not sent.keys().isdisjoint(self._snapshots):
+                await asyncio.sleep(next_allowed - monotonic())
             if self._snapshots:
-                sent, self._snapshots, rested = self._snapshots, {}, monotonic() + _SNAPSHOT_GAP
+                sent, self._snapshots, next_allowed = (
+                    self._snapshots,
+                    {},
+                    monotonic() + _SNAPSHOT_GAP,
+                )
                 for snapshot in sent:
                     await send(snapshot())

@@ -82,12 +82,14 @@ class Lobby(Room):
     def is_taken(self, name: str) -> bool:
         return super().is_taken(name) or self._accounts.reserves(name)
 
-    def arrived(self, player: Player, wish: Data) -> None:
+    def arrived(self, player: Player, hello: Data) -> None:
         table = self._table_of.get(player)
         if table is None:
-            wished = self._tables.get(str(wish.get("tableId"))) if player.kind == "person" else None
+            chosen = (
+                self._tables.get(str(hello.get("tableId"))) if player.kind == "person" else None
+            )
             choices = (
-                table for table in (wished, *self._tables.values()) if table and table.has_room
+                table for table in (chosen, *self._tables.values()) if table and table.has_room
             )
             table = self._table_of[player] = next(choices, None) or self._open_table()
             table.reserve(player)

@@ -11,7 +11,7 @@ from upcard.bots.loader import Command, Source
 from upcard.bots.tracebacks import Show, Stopped
 from upcard.game.rules import Rules
 
-_MOST_SILENCES = 2  # each takes a whole timeout
+_MOST_SILENCES = 2  # before the check gives up, since each takes a whole timeout
 
 
 class Finding(Struct, frozen=True):
@@ -23,58 +23,59 @@ class Finding(Struct, frozen=True):
 
 def check_bot(source: Source, rules: Rules, timeout: float, show: Show) -> Iterator[Finding]:
     """What comes of each situation, as it is found. ``show`` is given what the bot prints."""
-    examiner = _Examiner(source, rules, timeout, show)
+    checker = _Checker(source, rules, timeout, show)
     try:
         for situation in SITUATIONS:
-            if examiner.patience <= 0:
+            if checker.silences_left <= 0:
                 yield Finding("The rest", "skipped", "Mend the above first.")
                 return
-            if isinstance(source, Command) or not situation.of_the_wire:
-                yield examiner.examine(situation)
+            if isinstance(source, Command) or not situation.only_for_programs:
+                yield checker.check(situation)
     finally:
-        examiner.dismiss()
+        checker.stop_bot()
 
 
-class _Examiner:
+class _Checker:
     """Keeps one copy of the bot running for as long as it does well."""
 
     def __init__(self, source: Source, rules: Rules, timeout: float, show: Show) -> None:
         self._source, self._rules, self._timeout, self._show = source, rules, timeout, show
         self._bot: Subject | None = None
         self._features: set[str] = set()
-        self.patience = _MOST_SILENCES
+        self.silences_left = _MOST_SILENCES
 
-    def examine(self, situation: Situation) -> Finding:
+    def check(self, situation: Situation) -> Finding:
         title, rules = situation.title, self._rules
         if situation.feature:
             if situation.feature not in self._features:
                 return Finding(title, "skipped", "It does not opt in, so it is never asked.")
             rules = situation.table(rules)
         if self._bot and self._bot.rules != rules:
-            self.dismiss()
+            self.stop_bot()
         try:
-            bot = self._seat(rules)
+            bot = self._running_bot(rules)
             advice = situation.run(bot)
         except Skipped as why:
             return Finding(title, "skipped", str(why))
         except (Wrong, Stopped) as error:
             facing = f"{self._bot.facing}: " if self._bot and self._bot.facing else ""
-            self.patience -= isinstance(error, Silent)
-            self.dismiss()
+            if isinstance(error, Silent):
+                self.silences_left -= 1
+            self.stop_bot()
             if isinstance(error, Stopped):
-                if situation is SITUATIONS[0]:  # it would only do the same in all the others
-                    self.patience = 0
+                if situation is SITUATIONS[0]:  # it would stop in all the others too
+                    self.silences_left = 0
                 return Finding(title, "wrong", facing + error.why, error.detail)
             return Finding(title, "wrong", facing + str(error))
         self._features.update(bot.program.features)
         return Finding(title, "advice", advice) if advice else Finding(title, "ok")
 
-    def dismiss(self) -> None:
+    def stop_bot(self) -> None:
         if self._bot:
             self._bot.program.close()
         self._bot = None
 
-    def _seat(self, rules: Rules) -> Subject:
+    def _running_bot(self, rules: Rules) -> Subject:
         if self._bot is None:
             self._bot = Subject(self._source, rules, self._timeout, self._show)
         self._bot.program.pieces = whole

@@ -63,7 +63,7 @@ def longer_hands(bot: Subject) -> None:
 
 
 def long_hands(bot: Subject) -> None:
-    """These are too rare for an author to meet in a trial, and too common to miss in a contest."""
+    """An author rarely meets these when trying a bot, but a contest is long enough to."""
     hands = (
         "2 3 2 4",
         "A 2 A 3",
@@ -158,7 +158,7 @@ def _with_early_surrender(rules: Rules) -> Rules:
 
 
 def news(bot: Subject) -> None:
-    """None of it wants an answer."""
+    """A bot must not answer these, nor be confused by their text."""
     for message in (
         PlayerLeft(1),
         PlayerJoined(1, Newcomer("request_bet", bot.rules.chips)),
@@ -189,7 +189,7 @@ def split_lines(bot: Subject) -> None:
     first_round(bot)
 
 
-def manners(bot: Subject) -> str | None:
+def name_ids_and_printing(bot: Subject) -> str | None:
     first_round(bot)
     program, bot.facing = bot.program, ""
     if program.stray:
@@ -230,7 +230,7 @@ def speed(bot: Subject) -> str | None:
 class Situation(Struct, frozen=True):
     title: str
     run: Callable[[Subject], str | None]
-    of_the_wire: bool = False  #: upcard does this part for a Python bot
+    only_for_programs: bool = False  #: upcard does this part for a Python bot
     feature: str | None = None  #: what a bot must opt in to, for this to arise
     #: Rules under which it arises, given the user's. They are used for a bot that opts in.
     table: Callable[[Rules], Rules] = lambda rules: rules
@@ -248,10 +248,10 @@ SITUATIONS = (
     Situation("Very high and low counts", extreme_shoes),
     Situation("Few chips", few_chips),
     Situation("Jacks, queens and kings", face_cards),
-    Situation("News that needs no answer", news, of_the_wire=True),
-    Situation("Unknown messages and fields", unknown_messages, of_the_wire=True),
-    Situation("Lines that come in pieces", split_lines, of_the_wire=True),
-    Situation("Name, ids and printing", manners, of_the_wire=True),
+    Situation("News that needs no answer", news, only_for_programs=True),
+    Situation("Unknown messages and fields", unknown_messages, only_for_programs=True),
+    Situation("Lines that come in pieces", split_lines, only_for_programs=True),
+    Situation("Name, ids and printing", name_ids_and_printing, only_for_programs=True),
     Situation("Speed", speed),
     Situation("Insurance", insurance, feature="insurance", table=_with_insurance),
     Situation("Early surrender", early_surrender, feature="surrender", table=_with_early_surrender),

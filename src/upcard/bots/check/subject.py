@@ -37,8 +37,8 @@ def whole(lines: bytes) -> list[bytes]:
     return [lines]
 
 
-class Timed(Program):
-    """A bot's process, which is ended if an answer is overdue."""
+class TimedProgram(Program):
+    """A bot's process, which is killed if an answer is overdue."""
 
     def __init__(self, source: Source, timeout: float, show: Show) -> None:
         self.hosted = not isinstance(source, Command)
@@ -106,7 +106,7 @@ class Subject:
 
     def __init__(self, source: Source, rules: Rules, timeout: float, show: Show) -> None:
         self.source, self.rules, self.timeout = source, rules, timeout
-        self.program = Timed(source, timeout, show)
+        self.program = TimedProgram(source, timeout, show)
         self.player = ProgramPlayer(self.program, source.name, rules, timeout, _reject)
         self.facing = ""  #: what it was last asked about
 

@@ -65,7 +65,7 @@ def run_bot(
             with closing(TokenFile(host, port, name, show)) as token_file:
                 return _Runner(adapter, name, connection, token_file, show, rounds).run()
     except Stopped as stopped:
-        shown = set(lately)  # a program's last words, unless they were lost in a flood
+        shown = set(lately)  # what a program printed last, which need not be shown twice
         detail = [line for line in stopped.detail if line not in shown]
         show("\n  ".join([f"The bot has stopped. {stopped.why}", *detail]))
         return False
@@ -100,16 +100,16 @@ class _Runner:
             while True:
                 if self._adapter.stopped:
                     raise self._adapter.stopped
-                self._visit()
+                self._play_one_connection()
                 if self._ending is not None:
                     return self._ending
-                # Not all at once: a whole room comes back when its server does.
+                # The jitter keeps a whole room from reconnecting in the same instant.
                 time.sleep(self._wait * SystemRandom().uniform(0.75, 1.25))
                 self._wait = min(2 * self._wait, _LONGEST_WAIT)
         finally:
             self._report()
 
-    def _visit(self) -> None:
+    def _play_one_connection(self) -> None:
         """One connection, from its hello to its end."""
         adapter, where = self._adapter, self._connection
         features = [*adapter.features, ANY_RULES, "ping"]
@@ -145,7 +145,7 @@ class _Runner:
         if alias == "ping":
             self._connection.send(bot_line("pong", {}))
             return True
-        if alias == "welcome" and not self._settle_in(decode(data, type=Welcome)):
+        if alias == "welcome" and not self._take_seat(decode(data, type=Welcome)):
             return False
         self._adapter.tell(line)
         if alias == "round_result":
@@ -170,8 +170,8 @@ class _Runner:
             self._end(f"The contest is over. {self._name} {place}.", over.finished)
         return self._ending is None
 
-    def _settle_in(self, welcome: Welcome) -> bool:
-        """Take the seat. If these rules take the bot long to prepare for, leave and come back."""
+    def _take_seat(self, welcome: Welcome) -> bool:
+        """Prepare the bot for these rules. If that is slow, hang up meanwhile and return False."""
         self._token_file.keep(welcome.token)
         self._joined, self._wait, self._complaint = True, _FIRST_WAIT, ""
         rules, left = rules_of(welcome), Event()

@@ -26,6 +26,8 @@ def everything_sent(browse, hole, bust):
         person.expect("request_action")
         person.send("action", data={"action": "hit"})
         person.expect("request_bet" if bust else "request_action")
+        while len(verdicts := [f for f in person.frames if '"alias":"verdict"' in f]) < 2:
+            person.expect("verdict")  # the coach is in another process, and speaks when it can
         picture = page.expect(
             "table", lambda t: any(len(h["cards"]) == 3 for h in t["seats"][0]["hands"])
         )
@@ -34,9 +36,9 @@ def everything_sent(browse, hole, bust):
         spectator.send("query")
         spectator.expect("tables")
     assert hole not in "".join(page.frames)
-    text = "\n".join(
-        [*person.frames, *spectator.frames, *latecomer.frames, json.dumps(picture["dealer"])]
-    )
+    _greeting, *seat = (frame for frame in person.frames if frame not in verdicts)
+    frames = *seat, *verdicts, *spectator.frames, *latecomer.frames
+    text = "\n".join([*frames, json.dumps(picture["dealer"])])
     return re.sub(r'"token":"[^"]+"', "", text.replace(table, ""))
 
 

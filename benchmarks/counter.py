@@ -24,6 +24,7 @@ Figure = tuple[float, float]  # a mean in chips a round, and half its 95% interv
 def played(rounds: int, seed: int) -> list[Figure]:
     settings = [f"--set={key}={value}" for key, value in CHANGES.items()]
     line = f"-m upcard match counter basic --rules vegas --rounds {rounds} --seed {seed} --json"
+    line += " --deal separate"  # from plain shoes, as the simulator deals
     printed = json.loads(subprocess.check_output([sys.executable, *line.split(), *settings]))
     scores = {bot["name"]: bot["adjusted"] for bot in printed["bots"]}
     return [(scores[name]["mean"], 1.96 * scores[name]["stderr"]) for name in ("counter", "basic")]
@@ -44,7 +45,7 @@ def margin(source: str, counter: Figure, basic: Figure) -> Figure:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=float, default=1e6, help="in the match")
-    parser.add_argument("--simulated", type=float, default=1e9, help="rounds in the simulator")
+    parser.add_argument("--simulated", type=float, default=1e8, help="rounds in the simulator")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
 

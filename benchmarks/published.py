@@ -19,7 +19,7 @@ from tests.sim.published import ROWS, rules_of, worst_miss
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rounds", type=float, default=1e9, help="for each row")
+    parser.add_argument("--rounds", type=float, default=1e8, help="for each row")
     rounds, vegas = int(parser.parse_args().rounds), Rules.preset("vegas").as_dict()
 
     print(f"{'upcard':>8}{'':10}{'Wizard':>9}{'Hoppe':>9}{'of allowed':>12}  Unlike vegas")
@@ -31,7 +31,7 @@ def main() -> int:
         met += miss <= 1
         changes = (f"{key}={rule}" for key, rule in rules.as_dict().items() if rule != vegas[key])
         print(
-            f"{result.ev:+8.3%} ± {result.stderr:7.4%}{row['wizard_ev']:+9.3%}"
+            f"{result.ev:+8.3%} ± {1.96 * result.stderr:7.4%}{row['wizard_ev']:+9.3%}"
             f"{row['hoppe_simulated_ev']:+9.3%}{miss:12.0%}  {' '.join(changes).lower()}",
             flush=True,
         )

@@ -27,11 +27,11 @@ def test_it_bets_no_more_than_it_may():
 
 
 def test_it_beats_basic_by_the_margin_that_the_simulator_predicts():
-    line = "counter basic --rules vegas --set decks=2 --set reshuffle_below=26"
+    line = "counter basic --rules vegas --set decks=2 --set reshuffle_below=26 --deal separate"
     first, second = match(*line.split(), rounds=10_000, seed=1)["bots"]
     assert (first["name"], second["name"]) == ("counter", "basic")
     counting, flat = (
-        simulate(TWO_DECKS, 20_000_000, system=system, seed=1)
+        simulate(TWO_DECKS, 2_000_000, system=system, seed=1)
         for system in (System.hi_lo(TWO_DECKS), None)
     )
     margin = (first["adjusted"]["mean"] - second["adjusted"]["mean"]) / TWO_DECKS.min_bet

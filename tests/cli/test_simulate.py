@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from tests.support import refused
 from upcard import Rules, UpcardError
 from upcard.cli.simulate import command
+from upcard.game.errors import Note
 from upcard.report.chart_table import chart_csv
 from upcard.sim import Deviation, System, simulate
 from upcard.solver import chart
@@ -51,8 +52,9 @@ def test_a_count_adds_its_figures_and_a_table():
 
 
 def test_a_count_that_cannot_move_is_explained():
-    assert "lower reshuffle_below" in output("--count hi-lo --set reshuffle_below=78")
-    assert "lower reshuffle_below" not in output("--count hi-lo")
+    with pytest.warns(Note, match="Every round has a new shoe"):
+        assert "lower reshuffle_below" in output("--indexes none --set reshuffle_below=78")
+    assert "lower reshuffle_below" not in output("--indexes none")
 
 
 def test_tags_a_ramp_and_indexes_reach_the_simulator(tmp_path):
@@ -63,6 +65,64 @@ def test_tags_a_ramp_and_indexes_reach_the_simulator(tmp_path):
     line = "--set insurance=true --count 0,1,1,2,2,1,1,0,0,-2 --ramp 0,2:1,6:5 --insure-at 4"
     expected = simulate(CLASSIC.replace(insurance=True), 200_000, system=system, seed=1)
     assert figures(line, "--indexes", file)["ev"] == expected.ev
+
+
+def test_raw_leaves_the_luck_in_the_same_rounds():
+    raw, adjusted = figures("--raw"), figures("")
+    assert (raw["raw"], raw["ev"], raw["sd"]) == (True, adjusted["raw_ev"], adjusted["sd"])
+    assert raw["stderr"] > 3 * adjusted["stderr"]
+
+
+def test_a_margin_ends_the_run_or_is_noted_as_missed():
+    reached = figures("--rounds 1e12 --margin 0.05%")
+    assert 1.96 * reached["stderr"] < 0.0005
+    assert (reached["rounds"], reached["interrupted"]) == (2_000_000, False)
+    with pytest.warns(Note, match=r"not reached in 200,000 rounds\. It needs about"):
+        output("--margin 0.00001")
+
+
+def test_a_real_table_reaches_the_simulator_and_is_reported():
+    line = (
+        "--set seats=4 --count hi-opt-2 --indexes none --ramp 1-4 --ace-side-count"
+        " --deck-estimate half --enter-at 2 --leave-at -3 --players 2 --hands 2 --rounds 50k"
+    )
+    system = System.named("hi-opt-2", CLASSIC).replace(
+        ace_side_count=True,
+        deck_estimate=0.5,
+        enter_at=2,
+        leave_at=-3,
+        ramp={4: 1, 5: 2, 7: 3, 9: 4},
+    )
+    expected = simulate(CLASSIC.replace(seats=4), 5e4, system=system, seed=1, players=2, hands=2)
+    printed = figures(line)
+    assert (printed["ev"], printed["score"]) == (expected.ev, expected.score)
+    assert printed["intervals"]["n0"] == list(expected.n0_interval)
+    assert (printed["tags"], printed["rules"]["seats"]) == (list(system.tags), 4)
+    assert printed["ramp"] == {"3": 1, "5": 2, "7": 3, "9": 4}
+    text = output(line)
+    assert text.startswith("Game: 1 deck, 71.2% dealt")
+    assert "hi-opt-2, ace side count, half decks, no indexes, enter at +2, leave at -3" in text
+    assert f"{expected.played / expected.rounds:.1%} of the rounds" in text
+
+
+def test_ko_goes_by_its_running_count_unless_told_otherwise():
+    assert "Running count   Rounds" in output("--count KO --indexes none")
+    assert "True count   Rounds" in output("--count KO --indexes none --true-count")
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("--count 1,1,1,1,1,0,0,0,-1,-1", "order ace, 2 to 9, ten.* --count -1,1,1,1,1,1,0,0,0,-1"),
+        ("--ramp 25-200 --set max_bet=50", r"cut down to the table's maximum of 50 \(max_bet=50"),
+        ("--set reshuffle_below=39", "Only 25% of the shoe is dealt"),
+        ("--set seats=3", "add --players 3"),
+        ("--ace-side-count", "changes nothing"),
+    ],
+)
+def test_what_would_mislead_is_noted(line, said):
+    with pytest.warns(Note, match=said):
+        output(f"--indexes none --rounds 100 {line}")
 
 
 def test_an_edited_chart_is_played(tmp_path):
@@ -108,6 +168,9 @@ def test_a_missing_extra_gives_its_install_command(monkeypatch, line, module, ex
         ("--insure-at 3", "offer no insurance"),
         ("--ramp 1,20000", "from 1 to 10,000"),
         ("--count 1,2", "ten tags"),
+        ("--count zen --indexes illustrious-18", "are for Hi-Lo"),
+        ("--ramp best:steep", "needs a spread"),
+        ("--players 2", "need 2 seats, and the table has 1. Set seats=2"),
     ],
 )
 def test_bad_options_are_refused_before_a_long_run(line, message):

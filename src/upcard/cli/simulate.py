@@ -15,6 +15,7 @@ from upcard.cli._options import (
     Whole,
     json_option,
     print_json,
+    rounds_an_hour_option,
     rules_options,
     seed_option,
     state_game,
@@ -78,17 +79,12 @@ def _read_margin(ctx: click.Context, param: click.Parameter, typed: str | None) 
     default=10_000,
     help="The rounds that the bankroll must last, and that --plot draws.  [default: 10,000]",
 )
-@click.option(
-    "--rounds-an-hour",
-    type=Whole(1, 10**6),
-    default=100,
-    help="Played or watched, for the win an hour.  [default: 100]",
-)
+@rounds_an_hour_option
 @click.option(
     "--plot",
     type=FILE,
     metavar="FILE",
-    help="Draw the bankroll, and the advantage by true count, as .png, .svg or .pdf.",
+    help="Draw the bankroll, and the advantage by count, as .png, .svg or .pdf.",
 )
 @threads_option
 @cluster_option

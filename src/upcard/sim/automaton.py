@@ -6,20 +6,17 @@ one hand from its first card to its payout, and knows both of the dealer's cards
 same future are merged, which keeps the table within a processor's cache.
 
 Two things would multiply the states past that: the count, and the other hands at the table. The
-kernel keeps those itself, and a *junction* is a state that takes no card but asks about them.
+kernel keeps those itself. A *junction* takes no card: it asks about the count, or makes a split.
 """
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import repeat
 from typing import NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
 
 from upcard.game.cards import card_of
-from upcard.game.errors import UpcardError
 from upcard.game.hands import Hand
 from upcard.game.modelled import BOTH, Modelled
 from upcard.game.moves import (
@@ -46,7 +43,8 @@ from upcard.game.payouts import (
     waits_for_dealer,
 )
 from upcard.game.rules import Rules
-from upcard.sim import arrays, kernel
+from upcard.sim import kernel
+from upcard.sim.graph import Automaton, Edge, Graph
 from upcard.strategy.chart import Chart
 from upcard.strategy.system import System
 
@@ -74,11 +72,8 @@ MODELLED = Modelled(
 
 _BET = kernel.TENTHS
 _CARDS = tuple(map(card_of, range(1, 11)))
-_MOST_EDGES = 1 << 15
 #: Stands for a split hand's partner when the engine settles a seat. It asks nothing of the dealer.
 _BUST_PARTNER = Hand.of([card_of(10)] * 3, _BET, from_split=True)
-
-Edge = int  #: a state, a junction or a score: see the kernel's constants
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,79 +101,16 @@ class _Plan(NamedTuple):
     indexes: Sequence[tuple[int, Move]]  #: in rising order
 
 
-class Automaton(NamedTuple):
-    tables: arrays.Automaton
-    layers: list[arrays.Shorts]  #: the states and junctions; each leads only to earlier layers
-
-
 def build(rules: Rules, chart: Chart, system: System, seats: int) -> Automaton:
-    graph = _Graph()
+    graph = Graph()
     first_card = _Round(rules, chart, system, graph).first_card()
     return graph.finished(first_card, seats)
-
-
-class _Graph:
-    """Numbers the states and junctions. One that is asked for twice gets the same number."""
-
-    def __init__(self) -> None:
-        self.states: dict[Hashable, Edge] = {}
-        self.junctions: dict[tuple[int, ...], Edge] = {}
-        self.heights: dict[Edge, int] = {}  #: the most edges from each to a score
-        self.share_card = self._junction(kernel.SHARE_CARD, 0, 0, 0, 0)
-        self.rows: list[Sequence[Edge]] = [()] * (kernel.FIRST_CARD + 1)
-        self.dealers_turn = [True] * len(self.rows)  # which keeps these first
-
-    def state(self, edges: list[Edge], dealers_turn: bool = False) -> Edge:
-        key = dealers_turn, *edges
-        if (state := self.states.get(key)) is None:
-            state = self.states[key] = self._numbered(len(self.rows), kernel.JUNCTION, edges)
-            self.rows.append(edges)
-            self.dealers_turn.append(dealers_turn)
-        return state
-
-    def question(self, question: int, number: int, no: Edge, yes: Edge, uncounted: Edge) -> Edge:
-        return (
-            no if no == yes == uncounted else self._junction(question, number, no, yes, uncounted)
-        )
-
-    def split(self, first: Edge, second: Edge) -> Edge:
-        return self._junction(kernel.SPLIT, 0, first, second, first)
-
-    def _junction(self, *row: int) -> Edge:
-        if (edge := self.junctions.get(row)) is None:
-            edge = self._numbered(
-                kernel.JUNCTION + len(self.junctions), _MOST_EDGES, row[kernel.NO :]
-            )
-            self.junctions[row] = edge
-        return edge
-
-    def _numbered(self, edge: Edge, limit: int, leads_to: Sequence[Edge]) -> Edge:
-        if edge >= limit:
-            raise UpcardError("There are too many indexes to simulate. Keep one or two a hand.")
-        self.heights[edge] = 1 + max(map(self.heights.get, leads_to, repeat(0)))
-        return edge
-
-    def finished(self, first_card: list[Edge], seats: int) -> Automaton:
-        rows, several = self.rows, [self.share_card] * kernel.VALUES
-        rows[kernel.START] = first_card if seats == 1 else several
-        rows[kernel.IDLE] = [kernel.IDLE] * kernel.VALUES
-        rows[kernel.SEVERAL], rows[kernel.FIRST_CARD] = several, first_card
-        # Move the dealer's states to the front, so that one comparison tells a finished hand.
-        old_numbers = np.argsort(np.logical_not(self.dealers_turn), kind="stable")
-        renumbered = np.arange(1 << 16).astype(np.int16)  # a score is negative, and stays as it is
-        renumbered[old_numbers] = np.arange(len(rows))
-        junctions = np.array(list(self.junctions), np.int16)
-        junctions[:, kernel.NO :] = renumbered[junctions[:, kernel.NO :]]
-        edges = renumbered[np.array(rows)[old_numbers].ravel()]
-        tables = arrays.Automaton(edges, junctions, sum(self.dealers_turn))
-        nodes, heights = renumbered[list(self.heights)], np.array(list(self.heights.values()))
-        return Automaton(tables, [nodes[heights == height] for height in np.unique(heights)])
 
 
 class _Round:
     """Every course that a round can take for one hand, in the order that ``Round`` takes it."""
 
-    def __init__(self, rules: Rules, chart: Chart, system: System, graph: _Graph) -> None:
+    def __init__(self, rules: Rules, chart: Chart, system: System, graph: Graph) -> None:
         self.rules, self.chart, self.system, self.graph = rules, chart, system, graph
         self._holdings: dict[Hashable, _Holding] = {}
         # Each of these is asked the same thing many times over.

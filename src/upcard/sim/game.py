@@ -64,7 +64,7 @@ class Game(Struct, frozen=True):
         sums = self.play(rounds, new_work(seed))
         hands = self.table.seats - self.table.others
         wins = np.arange(-kernel.MOST_WON, kernel.MOST_WON)
-        real = sums.rounds @ np.vander(wins, 3, increasing=True)
+        real = sums.rounds @ np.array([wins**0, wins, wins**2]).T
         by_count = np.hstack(
             [real, sums.adjusted if len(self.luck.steps) else real[:, 1:]], dtype=float
         )

@@ -13,7 +13,7 @@ import numpy as np
 from upcard.game.cards import DECK, full_shoe
 from upcard.game.rules import Rules
 from upcard.sim import arrays, kernel
-from upcard.sim.automaton import Automaton
+from upcard.sim.graph import Automaton
 from upcard.strategy.counting import imbalance, tag_sd
 from upcard.strategy.system import System, usual_decks_left
 

@@ -29,7 +29,7 @@ MOST_THREADS = 1024
 # cost of starting each. The longest still lets Ctrl-C feel prompt. Changing these changes every
 # seed's answer.
 _SHORTEST_CHUNK, _LONGEST_CHUNK, _GROWTH = 2_000_000, 20_000_000, 16
-_SLOWER_WITH_SEATS = 4  # about, for each seat, where there are several
+_SLOWER_WITH_SEATS = 4  # with several seats, a round takes about this many times as long for each
 
 
 def simulate(

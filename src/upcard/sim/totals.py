@@ -14,12 +14,12 @@ _ONE, _ROUNDS, _WIN, _ADJUSTED, _SQUARES = range(5)  # the terms of ``by_shoe``
 
 
 class Totals(Struct, frozen=True):
-    """The arrays are those of ``arrays.Sums``, and ``counts`` and ``bets`` those of ``Game``."""
+    """``counts`` and ``bets`` are as in ``Game``, and the last two arrays as in ``arrays.Sums``."""
 
     counts: range
     bets: tuple[float, ...]
     hands: int  #: played at once
-    by_count: arrays.Doubles
+    by_count: arrays.Doubles  #: by row, for each unit bet: rounds, win, win², adjusted, adjusted²
     outcomes: arrays.Longs
     by_shoe: arrays.Doubles
 
@@ -68,8 +68,10 @@ class Totals(Struct, frozen=True):
         )
 
     def _errors(self, sd: float) -> tuple[float, float, float, float]:
-        """The standard errors of the adjusted mean, the raw mean and ``sd``, and the correlation
-        between the first and the last. Each shoe is one independent trial.
+        """Standard errors, taking each shoe as one independent trial.
+
+        They are those of the adjusted mean, the raw mean and ``sd``. Last comes the correlation
+        between the errors of the adjusted mean and ``sd``.
         """
         shoes, rounds = self.by_shoe[_ONE, : _ROUNDS + 1]
         # Each mean is a ratio to the rounds. So a shoe's part in its error is the shoe's own sum,

@@ -8,7 +8,9 @@ import logging
 import os
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import CancelledError
+from copy import copy
 from itertools import islice
+from operator import call
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
@@ -40,7 +42,8 @@ def run_on_cluster(
 ) -> Generator[tuple[int, Answer], None, None]:
     """Yield ``(index, function(chunk))`` for every chunk, in the order that they finish.
 
-    ``function`` and the chunks must be picklable. What ``function`` raises is raised here.
+    ``function`` and the chunks must be picklable, and a worker's threads share one copy of it.
+    What ``function`` raises is raised here.
     Closing the generator withdraws the chunks that are still waiting.
     """
     from distributed import KilledWorker, as_completed
@@ -50,12 +53,13 @@ def run_on_cluster(
         _check_machines(client, address)
         running = as_completed(loop=client.loop)
         indexes: dict[object, int] = {}
+        sent = client.submit(copy, function, pure=False)  # once, since it may hold large tables
 
         def top_up() -> None:
             threads = sum(client.nthreads().values()) or 1  # workers come and go
             room = max(threads * _QUEUED_PER_THREAD - len(indexes), 0)
             for index, chunk in islice(waiting, room):
-                future = client.submit(function, chunk, pure=False)
+                future = client.submit(call, sent, chunk, pure=False)
                 indexes[future] = index
                 running.add(future)
 

@@ -100,6 +100,13 @@ def test_a_file_called_bot_takes_its_folders_name(folder, find):
     assert names(find(folder / "ada", folder / "bob")) == ["ada", "bob"]
 
 
+def test_a_shell_pattern_brings_no_litter_in(folder, find):
+    for name in ("ada.py", "README.txt", "Thumbs.db", "__pycache__/ada.pyc"):
+        write(folder, name, STANDS if name == "ada.py" else "")
+    field = find(*folder.iterdir())
+    assert names(field) == ["ada"] and len(field.skipped) == 3
+
+
 def test_a_zip_is_one_entrant_or_a_whole_class(folder, find):
     one = zipped(folder / "ada.zip", {"work/bot.py": STANDS, "work/old.py": STANDS})
     whole = zipped(folder / "all.zip", {"all/bob/bot.py": STANDS, "all/cy/bot.py": STANDS})

@@ -29,21 +29,21 @@ from upcard.protocol.translate import bet_request, decision_request
 from upcard.solver.questions import Cards, read_shoe
 
 
-class Question(Struct, frozen=True):
+class RoundQuestion(Struct, frozen=True):
     decision: Decision | None  #: None asks for the bet
     chips: int
     unseen: Counts
     recorded: str | None = None  #: the answer that a history holds
 
 
-class Answer(Struct, frozen=True):
+class BotAnswer(Struct, frozen=True):
     text: str  #: the move, or the amount of a bet; empty if it was refused
     refusal: str = ""
 
 
 def about_hand(
     rules: Rules, cards: Cards, upcard: Cards, shoe: Iterable[int] | None, from_split: bool
-) -> list[Question]:
+) -> list[RoundQuestion]:
     """The bet, any offers that come before the peek, and the move on this hand."""
     play, unseen = decision_for(rules, cards, upcard, shoe, from_split, rules.min_bet)
     decisions = []
@@ -53,11 +53,11 @@ def about_hand(
             decisions.append(structs.replace(offer, kind="insurance", legal=(INSURE, DECLINE)))
         if offers_surrender_before_peek(rules, play.hand, play.upcard):
             decisions.append(structs.replace(offer, kind="surrender", legal=(SURRENDER, DECLINE)))
-    questions = [Question(decision, decision.chips, unseen) for decision in [*decisions, play]]
-    return [Question(None, play.chips + rules.min_bet, read_shoe(rules, shoe)), *questions]
+    questions = [RoundQuestion(decision, decision.chips, unseen) for decision in [*decisions, play]]
+    return [RoundQuestion(None, play.chips + rules.min_bet, read_shoe(rules, shoe)), *questions]
 
 
-def about_round(history: Path, place: int, player: str | None) -> tuple[Rules, list[Question]]:
+def about_round(history: Path, place: int, player: str | None) -> tuple[Rules, list[RoundQuestion]]:
     """What one player was asked in a round of a history, with the rules of that round."""
     replayed = _find_round(history, place)
     seats = {seat.name: seat for seat in replayed.record.seats}
@@ -68,11 +68,11 @@ def about_round(history: Path, place: int, player: str | None) -> tuple[Rules, l
             f"Choose a player of round {place:,} with --player: {either(map(quote, seats))}."
         )
     seat = seats[player]
-    bet = Question(None, seat.before, replayed.unseen, str(seat.bet))
+    bet = RoundQuestion(None, seat.before, replayed.unseen, str(seat.bet))
     return replayed.round.rules, [bet, *_decisions(replayed, seat.seat)]
 
 
-def what_is_given(question: Question, rules: Rules, source: Source) -> dict[str, str]:
+def what_is_given(question: RoundQuestion, rules: Rules, source: Source) -> dict[str, str]:
     """The fields of a Python bot's argument but for its rules, or of a program's request."""
     decision, chips, unseen = question.decision, question.chips, question.unseen
     if isinstance(source, Command):
@@ -93,7 +93,7 @@ def _plainly(value: object) -> str:
     return f"({', '.join(map(str, value))})" if type(value) is tuple else str(value)
 
 
-def put(question: Question, player: Player, rules: Rules) -> Answer:
+def put(question: RoundQuestion, player: Player, rules: Rules) -> BotAnswer:
     """The bot's answer, checked as at a table. This raises whatever the bot raises."""
     decision = question.decision
     if decision:
@@ -101,14 +101,14 @@ def put(question: Question, player: Player, rules: Rules) -> Answer:
     else:
         data = player.bet(question.chips, question.unseen)
     try:
-        return Answer(
+        return BotAnswer(
             str(read_move(data, decision)[0] if decision else read_bet(data, rules, question.chips))
         )
     except (IllegalBet, IllegalMove) as error:
-        return Answer("", str(error))
+        return BotAnswer("", str(error))
 
 
-def values_of(question: Question, rules: Rules) -> dict[str, float]:
+def values_of(question: RoundQuestion, rules: Rules) -> dict[str, float]:
     """What each answer wins for each chip staked, from the unseen cards, best first."""
     if not (decision := question.decision):
         return {"round": solver.expected_value(rules, question.unseen)}
@@ -129,9 +129,11 @@ def _find_round(history: Path, place: int) -> Replayed:
     raise HistoryError(f"{history} has no round {place:,}: its last is {last:,}.")
 
 
-def _decisions(replayed: Replayed, seat: int) -> Iterator[Question]:
+def _decisions(replayed: Replayed, seat: int) -> Iterator[RoundQuestion]:
     unseen = Unseen(replayed.round.rules, replayed.unseen)
     for event in replayed.round.events:
         if isinstance(event, Moved) and event.decision.seat == seat:
-            yield Question(event.decision, event.decision.chips, unseen.counts, str(event.move))
+            yield RoundQuestion(
+                event.decision, event.decision.chips, unseen.counts, str(event.move)
+            )
         unseen.see([event])

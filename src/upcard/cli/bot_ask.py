@@ -14,7 +14,7 @@ from upcard.game.rules import Rules
 from upcard.support.text import percent, printable, signed
 
 if TYPE_CHECKING:
-    from upcard.bots.ask import Answer, Question
+    from upcard.bots.ask import BotAnswer, RoundQuestion
     from upcard.bots.loader import Source
 
 _ABOUT_A_HAND = ("cards", "upcard", "after_split", "counts", "seen", "source", "settings")
@@ -89,7 +89,7 @@ def _refuse_options(names: tuple[str, ...], why: str) -> None:
         raise UpcardError(f"{why}, so leave out {either(given)}.")
 
 
-def _interview(source: "Source", rules: Rules, questions: list["Question"]) -> bool:
+def _interview(source: "Source", rules: Rules, questions: list["RoundQuestion"]) -> bool:
     """Show each question and its answer, and say whether all the answers were legal."""
     from bdb import BdbQuit
 
@@ -130,7 +130,7 @@ def _interview(source: "Source", rules: Rules, questions: list["Question"]) -> b
     return all_legal
 
 
-def _show_title(question: "Question") -> None:
+def _show_title(question: "RoundQuestion") -> None:
     from upcard.game.cards import write_cards
 
     title = "The bet"
@@ -141,7 +141,7 @@ def _show_title(question: "Question") -> None:
     click.secho(f"\n{title}", bold=True)
 
 
-def _show_answer(question: "Question", answer: "Answer") -> None:
+def _show_answer(question: "RoundQuestion", answer: "BotAnswer") -> None:
     if answer.refusal:
         click.secho(f"  Its answer is refused. {printable(answer.refusal)}", fg="red")
     else:
@@ -150,7 +150,7 @@ def _show_answer(question: "Question", answer: "Answer") -> None:
         click.echo(f"  In the history: {question.recorded}")
 
 
-def _show_values(question: "Question", answer: str, values: dict[str, float]) -> None:
+def _show_values(question: "RoundQuestion", answer: str, values: dict[str, float]) -> None:
     if not question.decision:
         click.echo(f"  A round from these unseen cards wins {percent(values['round'])} of the bet.")
         return

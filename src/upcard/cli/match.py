@@ -153,6 +153,9 @@ def _find_field(bots: tuple[str, ...]) -> "Field":
     field = find_field(bots, Path(click.get_current_context().with_resource(scratch)))
     if field.skipped:
         _say(f"These are not bots, and were skipped: {', '.join(field.skipped)}")
+    for entry in field.entries:
+        if entry.problem:
+            _say(f"{entry.name} cannot play. {entry.problem}")
     if field.handed_in:
         _say("Entries run with your own rights: they can read and change your files.")
     return field

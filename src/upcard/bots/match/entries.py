@@ -66,7 +66,7 @@ def find_field(arguments: Iterable[str], scratch: Path) -> Field:
     if not any(entry.source for entry in entries):
         lines = [f"{entry.name}: {entry.problem}" for entry in entries]
         raise UpcardError(
-            entries[0].problem if len(entries) == 1 else " ".join(["No entry can play.", *lines])
+            entries[0].problem if len(entries) == 1 else "\n".join(["No entry can play.", *lines])
         )
     return Field(entries, search.skipped, search.handed_in)
 
@@ -86,7 +86,9 @@ class _Search:
 
     def add_argument(self, text: str) -> None:
         path = path_of(text)
-        if text and path and os.path.isdir(path):  # noqa: PTH112 - never raises
+        if path and _is_stray(path):
+            self.skipped.append(text)
+        elif text and path and os.path.isdir(path):  # noqa: PTH112 - never raises
             self.handed_in = True
             self._add_folder_of_entries(path, path, path.resolve().name)
         elif not path or not os.path.isfile(path):  # noqa: PTH113
@@ -95,8 +97,6 @@ class _Search:
         elif path.suffix.lower() == ".zip":
             self.handed_in = True
             self._add_named_zip(path)
-        elif is_document(path) and path.suffix.lower() != ".txt":  # as from entries/*
-            self.skipped.append(text)
         else:
             self._add_named_file(text, path)
 
@@ -174,6 +174,13 @@ class _Search:
     def _check_room(self, more: int) -> None:
         if len(self.entries) + more > MOST_BOTS:
             raise UpcardError(f"A match takes at most {MOST_BOTS} bots, and there are more.")
+
+
+def _is_stray(path: Path) -> bool:
+    """Whether an argument is litter or a document, as ``entries/*`` brings along."""
+    if is_litter(path.name) and not path.name.startswith("."):  # no * gives a hidden name
+        return os.path.exists(path)  # noqa: PTH110 - never raises
+    return os.path.isfile(path) and is_document(path)  # noqa: PTH113
 
 
 def _is_entry(path: Path, neighbours: list[Path]) -> bool:

@@ -18,7 +18,7 @@ from upcard.support.cluster import run_on_cluster
 from upcard.support.helper import Helper, InProcess
 
 #: Chunks of the same rounds, each for a different bot.
-Block = list[Chunk]
+BlockOfChunks = list[Chunk]
 
 Job = TypeVar("Job")
 
@@ -28,7 +28,7 @@ _BOTS_IN_A_CLUSTER_JOB = 8  # of a duplicate block: they share its prices, but p
 
 
 def play_here(
-    blocks: Iterable[Block], duplicate: bool, threads: int, advance: Advance, stop: Event
+    blocks: Iterable[BlockOfChunks], duplicate: bool, threads: int, advance: Advance, stop: Event
 ) -> Generator[Tally, None, None]:
     """Each chunk's tally, in order. Once ``stop`` is set, those in play come back cut short."""
     with closing(_Pool(threads, advance, stop)) as pool:
@@ -56,8 +56,8 @@ class _Pool:
 
         return self._in_order(map(start, chunks), _CHUNKS_AHEAD * self._threads)
 
-    def play_duplicate(self, blocks: Iterable[Block]) -> Iterator[Tally]:
-        def start(block: Block) -> Future[list[Tally]]:
+    def play_duplicate(self, blocks: Iterable[BlockOfChunks]) -> Iterator[Tally]:
+        def start(block: BlockOfChunks) -> Future[list[Tally]]:
             return self._block_threads.submit(self._play_block, block)
 
         for tallies in self._in_order(map(start, blocks), self._threads):
@@ -84,7 +84,7 @@ class _Pool:
             if wait([running[0]], _TICK).done:
                 yield running.popleft().result()
 
-    def _play_block(self, block: Block) -> list[Tally]:
+    def _play_block(self, block: BlockOfChunks) -> list[Tally]:
         pricer = self._idle_pricer()
         shoes = pricer.call(Pricer.draw, block[0])
         playing = [
@@ -110,7 +110,7 @@ class _Pool:
 
 
 def play_on_cluster(
-    blocks: Iterable[Block], duplicate: bool, address: str, advance: Advance, stop: Event
+    blocks: Iterable[BlockOfChunks], duplicate: bool, address: str, advance: Advance, stop: Event
 ) -> Generator[Tally, None, None]:
     """Each chunk's tally, in order, until ``stop`` is set."""
     size = _BOTS_IN_A_CLUSTER_JOB if duplicate else 1
@@ -128,6 +128,6 @@ def play_on_cluster(
                 return
 
 
-def play_cluster_job(block: Block) -> list[Tally]:
+def play_cluster_job(block: BlockOfChunks) -> list[Tally]:
     """The bots play in processes of their own, so that none can harm the cluster's worker."""
     return list(play_here([block], block[0].terms.duplicate, 1, lambda rounds: None, Event()))

@@ -7,7 +7,7 @@ from threading import Event
 
 from upcard.bots.match.chunk import Chunk, Tally, Terms
 from upcard.bots.match.entries import Entry
-from upcard.bots.match.pool import Block, play_here, play_on_cluster
+from upcard.bots.match.pool import BlockOfChunks, play_here, play_on_cluster
 from upcard.bots.match.workers import MOST_PRINTED, Advance
 from upcard.bots.tracebacks import Stopped
 from upcard.game.duplicate import BLOCK_ROUNDS
@@ -107,7 +107,7 @@ class Match:
     def _last_writer(self) -> HistoryWriter:
         return list(self._writers.values())[-1]
 
-    def _blocks(self, advance: Advance) -> Iterator[Block]:
+    def _blocks(self, advance: Advance) -> Iterator[BlockOfChunks]:
         total = self.terms.rounds
         for number, start in enumerate(range(0, total, self._block_rounds), 1):
             rounds, block = min(self._block_rounds, total - start), []

@@ -46,7 +46,7 @@ class Item(Struct, frozen=True):
         return Card.parse(self.example.upcard) if self.example else None
 
 
-class Advice(Struct, frozen=True):
+class HeatAdvice(Struct, frozen=True):
     heat: Heat
     standing: Standing
     summary: str
@@ -60,14 +60,14 @@ class Advice(Struct, frozen=True):
         return Scale(0, max(max(bets.average_bet, bets.best_bet) for bets in self.bets))
 
 
-def advice_for(heat: Heat, name: str) -> Advice | None:
+def advice_for(heat: Heat, name: str) -> HeatAdvice | None:
     """None if the bot had no part in this heat."""
     standing = next((each for each in heat.standings if each.name == name), None)
     feedback = heat.feedback.get(name)
     if standing is None:
         return None
     if feedback is None or not standing.rounds:
-        return Advice(heat, standing, "", [], [], {}, [])
+        return HeatAdvice(heat, standing, "", [], [], {}, [])
     if isinstance(feedback, Mistakes):
         worst = feedback.costliest()
         has_places = bool(heat.history) and name in heat.places
@@ -83,7 +83,7 @@ def advice_for(heat: Heat, name: str) -> Advice | None:
         items = [_fix(fix, place) for fix in _first_fixes(feedback)]
         cells, bets = feedback.cells, feedback.bets
     right = chart(heat.rules)
-    return Advice(
+    return HeatAdvice(
         heat, standing, feedback.summary, items, _beside(right, cells), legend(right), bets
     )
 

@@ -50,7 +50,7 @@ def _farthest_usual(distances: Sequence[float]) -> float:
     return max((distance for distance in some if distance <= limit), default=0)
 
 
-class Line(Struct):
+class RaceLine(Struct):
     name: str
     points: str  #: as SVG writes them
     label_at: float | None  #: the height of its name, if it is one of the leaders
@@ -59,7 +59,7 @@ class Line(Struct):
 class RacePlot(Struct, frozen=True):
     x: Scale
     y: Scale
-    lines: list[Line]  #: best first
+    lines: list[RaceLine]  #: best first
 
 
 def race_plot(
@@ -78,7 +78,7 @@ def race_plot(
     x = Scale(0, max(line[-1][0] for line in totals.values()))
     y = Scale(highest, highest - (1.03 * _farthest_usual(depths) or 1))
     lines = [
-        Line(
+        RaceLine(
             name,
             " ".join(f"{x(rounds)},{y(total)}" for rounds, total in line),
             y.within(line[-1][1]) if place < NAMED_LINES else None,
@@ -89,7 +89,7 @@ def race_plot(
     return RacePlot(x, y, lines)
 
 
-def _spread_labels(lines: list[Line]) -> None:
+def _spread_labels(lines: list[RaceLine]) -> None:
     """Move the names apart where they would overlap: down, and then back up into the plot."""
     lines = sorted(lines, key=lambda line: line.label_at or 0)
     limit = 0.0

@@ -16,7 +16,7 @@ from upcard.support.files import reason
 from upcard.support.text import printable
 
 _SECTIONS = {
-    "Play and learn": ("play", "drill", "review", "replay", "rules"),
+    "Play and learn": ("play", "learn", "drill", "review", "replay", "rules"),
     "Run bots": ("bot", "match", "serve", "contest"),
     "Analyse": ("advise", "chart", "edge", "simulate"),
     "Count cards": ("counts", "indexes", "bets", "compare"),

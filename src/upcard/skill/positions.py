@@ -9,7 +9,7 @@ The opening bet is charged once for the whole seat, by ``opening_bet``.
 """
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from operator import mul
 from typing import Any
 
@@ -90,10 +90,14 @@ class Positions:
         self.refunds = takes_opening_bet_only(rules, _ACE_AND_TEN)  #: of doubles and splits
         self._rows: dict[tuple[object, ...], Row] = {}
         self._means: dict[tuple[int, int], float] = {}
+        self._bests: dict[tuple[object, ...], float] = {}
         self._peeks: dict[tuple[int, int, int], float] = {}
         self._blackjack_per = odds(rules, Outcome.BLACKJACK)[1]
         self._deal = self._opening(self._before_peek)
-        self._paid_blackjack = self._opening(self._chance_of_paid_blackjack)
+
+    @cached_property
+    def _paid_blackjack(self) -> list[list[Row]]:
+        return self._opening(self._chance_of_paid_blackjack)
 
     @property
     def round_ev(self) -> float:
@@ -160,6 +164,18 @@ class Positions:
 
     def _best(self, hand: Hand, upcard: int, hands: int = 1) -> float:
         """A hand in play, once any peek has found nothing."""
+        cards = len(hand.cards)
+        if hand.bust:
+            return self._stand(hand, upcard)
+        # All that its moves and its outcome can depend on.
+        shape = (hand.pair, hand.cards[0].value == 1, hands) if cards == 2 else ()
+        counted = cards if self.rules.charlie else 0
+        key = hand.total, hand.soft, hand.from_split, shape, counted, upcard
+        if key not in self._bests:
+            self._bests[key] = self._best_of_the_moves(hand, upcard, hands)
+        return self._bests[key]
+
+    def _best_of_the_moves(self, hand: Hand, upcard: int, hands: int) -> float:
         best = self._stand(hand, upcard)
         for move in legal_moves(self.rules, hand, hands, upcard=_CARDS[upcard - 1]):
             if move is HIT:
@@ -183,7 +199,9 @@ class Positions:
         return self._kept_mean(self.opening_bet(hand, upcard), ruled_out)
 
     def _before_peek(self, hand: Hand, upcard: int) -> float:
-        ev = self._best(hand, upcard) + self._opening_bet_ev(hand, upcard)
+        ev = self._best(hand, upcard)
+        if self.refunds:
+            ev = ev + self._opening_bet_ev(hand, upcard)
         if wanted := peeks_for(self.rules, _CARDS[upcard - 1]):
             ev = ev + self._shares[wanted - 1] * (self._against_blackjack(hand) - ev)
         if offers_surrender_before_peek(self.rules, hand, _CARDS[upcard - 1]):

@@ -1,6 +1,6 @@
 """Whether duplicate scoring finds the best bot of a realistic field, with honest intervals.
 
-    python benchmarks/duplicate.py [FIELD] [--seeds 20] [--rounds 5000] [--coverage-seeds 100]
+    python benchmarks/duplicate.py [FIELD] [--seeds 20] [--rounds 5000] [--only field|coverage]
 
 FIELD is a folder of Python bots: benchmarks/field by default. The bots are called directly, and are
 dealt and scored as in a match or a contest. The truth is the mean over all the seeds.
@@ -10,25 +10,30 @@ import argparse
 import re
 import runpy
 from itertools import combinations
-from math import floor
+from math import ceil, floor
 from pathlib import Path
+from random import Random
 from statistics import fmean, stdev
 from types import SimpleNamespace
 
+import numpy as np
 from msgspec.structs import replace
 
 from upcard import Hand, Rules, solver
 from upcard.bots.api import Betting, Bot, turn_of
 from upcard.bots.builtin import basic, counter
 from upcard.bots.scoring import scorer_for
-from upcard.game.duplicate import DuplicateTable, Play, draw_shoes
+from upcard.game.duplicate import Block, DuplicateTable, Play, draw_shoes
 from upcard.skill.duplicate import rank_sheets
 from upcard.skill.feedback import feedback
 from upcard.skill.luck import luck_of_hands
+from upcard.skill.paired import Trials
+from upcard.skill.score import rich_shoe
 from upcard.strategy.counting import running_count, true_count
 
 FIELD = Path(__file__).parent / "field"
 ARENA = Rules.preset("arena")
+CANDIDATES = 32  # for each shoe, as draw_shoes takes on these presets
 
 
 def hi_lo(table):
@@ -149,7 +154,7 @@ def the_field(files, seeds, rounds):
 
 def feedback_helps(files, rounds):
     print("Following feedback: the gain promised on one seed, and that found on another")
-    first, second = (scorer_for(draw_shoes(ARENA, seed, 2 * rounds)) for seed in (1, 2))
+    first, second = (scorer_for(draw_shoes(ARENA, seed, rounds)) for seed in (1, 2))
     for file in files:
         fixes = feedback(first.score(plays_of(load(file), first.shoes))).fixes
         before = second.score(plays_of(load(file), second.shoes))
@@ -161,31 +166,60 @@ def feedback_helps(files, rounds):
                 print(f"  {file.stem:18}{fix.gain:+.3f} {gain:+.3f}  {fix.text.partition('.')[0]}")
 
 
-def coverage(seeds, rounds):
-    print(f"Intervals that cover the truth, {rounds:,} rounds, {seeds} seeds (target 92 to 98%)")
+def scored_shoes(rules, seeds):
+    """Whole shoes: each one's richness, and each bot's bets and scores in it."""
+    for seed in range(1, seeds + 1):
+        scorer = scorer_for(draw_shoes(rules, seed, 5000))
+        plays = [plays_of(bot, scorer.shoes) for bot in BY_THEIR_BETS]
+        bets = np.array([[play.bet for play in own] for own in plays])
+        scores = np.array([scorer.score(own).scores for own in plays])
+        (block,) = scorer.shoes.blocks
+        ends = np.cumsum(block.lengths)[:-1]
+        # The last shoe is cut short, and so is left out.
+        by_shoe = block.richness, np.split(bets, ends, 1), np.split(scores, ends, 1)
+        yield from list(zip(*by_shoe, strict=True))[:-1]
+
+
+def resampled_run(shoes, rounds, dice):
+    """Each bot's result in a run whose candidates are drawn from these ``shoes``."""
+    strata = ceil(rounds / fmean(bets.shape[1] for _, bets, _ in shoes))
+    candidates = sorted(dice.choices(shoes, k=strata * CANDIDATES), key=lambda shoe: shoe[0])
+    dealt = [candidates[n * CANDIDATES + dice.randrange(CANDIDATES)] for n in range(strata)]
+    dice.shuffle(dealt)
+    richness, bets, scores = zip(*dealt, *dice.choices(shoes, k=5), strict=True)
+    block = Block([shoe.shape[1] for shoe in bets], list(richness), strata, CANDIDATES)
+    trials = Trials([block], rounds)
+    totals = np.array([trials.totals(own) for own in np.hstack(scores)])
+    rich = [rich_shoe(rounds, b.sum(), b @ b, b.max()) for b in np.hstack(bets)[:, :rounds]]
+    return trials.estimates(totals, np.array(rich))
+
+
+def coverage(seeds, runs=1000):
+    """A thousand real runs would take hours, so they are put together from shoes already played."""
+    print(f"95% intervals that cover the truth, of {runs:,} runs (target 92 to 98%)")
+    dice = Random(1)
     for preset in ("arena", "vegas"):
-        results = {bot.name: [] for bot in BY_THEIR_BETS}
-        for seed in range(1, seeds + 1):
-            scorer = scorer_for(draw_shoes(Rules.preset(preset), seed, rounds))
-            sheets = {bot.name: scorer.score(plays_of(bot, scorer.shoes)) for bot in BY_THEIR_BETS}
-            for line in rank_sheets(sheets):
-                results[line.name].append(line.adjusted)
-        for name, found in results.items():
-            truth = fmean(result.mean for result in found)
-            covered = fmean(result.low <= truth <= result.high for result in found)
-            print(f"  {preset:7}{name:14}{covered:.1%}", flush=True)
+        shoes = list(scored_shoes(Rules.preset(preset), seeds))
+        truths = np.hstack([scores for _, _, scores in shoes]).mean(axis=1)
+        for rounds in (500, 5000, 10_000):
+            by_bot = zip(*(resampled_run(shoes, rounds, dice) for _ in range(runs)), strict=True)
+            found = [
+                f"{bot.name} {fmean(r.low <= truth <= r.high for r in results):.1%}"
+                for bot, truth, results in zip(BY_THEIR_BETS, truths, by_bot, strict=True)
+            ]
+            print(f"  {preset:6}{rounds:7,} rounds   {'   '.join(found)}", flush=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("field", type=Path, nargs="?", default=FIELD)
-    parser.add_argument("--seeds", type=int, default=20, help="0 leaves out the field")
-    parser.add_argument("--rounds", type=int, default=5000)
-    parser.add_argument("--coverage-seeds", type=int, default=100, help="0 leaves out the coverage")
+    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--rounds", type=int, default=5000, help="a contest's; a match has 10,000")
+    parser.add_argument("--only", choices=["field", "coverage"])
     options = parser.parse_args()
-    if options.seeds:
+    if options.only != "coverage":
         bots = sorted(options.field.glob("*.py"))
         the_field(bots, options.seeds, options.rounds)
         feedback_helps(bots, options.rounds)
-    if options.coverage_seeds:
-        coverage(options.coverage_seeds, options.rounds)
+    if options.only != "field":
+        coverage(options.seeds)

@@ -22,9 +22,10 @@ from upcard.skill.positions import RICHNESS, Positions
 
 Floats = NDArray[np.float64]
 
-_SOLVED_UP_TO = 60  # cards; in shoes this small, the fitted correction is too rough
-_SAMPLE_ROUNDS = 2000
-_SOLVED_SAMPLES = 120
+_SOLVED_UP_TO = 52  # cards; in shoes this small, the fitted correction is too rough
+_SAMPLE_ROUNDS = 3000
+_SOLVED_SAMPLES = 180
+_BENDS = (-0.01, 0, 0.01, 0.02)  # the correction may change its slope at each of these edges
 _AT_ONCE = 2500  # shoes; each takes about 20 KB while it is being valued
 _SHARES_OF_A_DECK = np.array(full_shoe(1)) / 52
 _ROUNDING_REPEATS = 10  # every payout's rounding repeats after this many chips
@@ -100,18 +101,22 @@ def _infinite_deck(rules: Rules, shoes: Floats) -> tuple[Floats, Floats]:
     )
     shift = shares - _SHARES_OF_A_DECK
     unevenness = (shift**2 / _SHARES_OF_A_DECK).sum(axis=1)
-    return ev, np.column_stack([shares, 1 / cards, ev, unevenness, abs(shift @ RICHNESS)])
+    bends = [abs(shift @ RICHNESS - edge) for edge in _BENDS]
+    return ev, np.column_stack([shares, 1 / cards, ev, unevenness, *bends])
 
 
 @lru_cache(maxsize=32)
 def _correction(rules: Rules) -> Floats:
-    """The weight of each term, fitted to samples that are spread evenly through the shoe."""
+    """The weight of each term, fitted to samples that range from poor shoes to rich ones."""
     sizes = range(_SOLVED_UP_TO + 1, 52 * rules.decks)
-    samples = sorted((shoe for shoe in sample_shoes(rules) if sum(shoe) in sizes), key=sum)
-    samples = samples or [full_shoe(rules.decks)]  # if so few shoes reach a second round
-    # Errors are largest late in the shoe, so the samples lie closer together there.
-    picks = np.unique((len(samples) - 1) * np.linspace(0, 1, _SOLVED_SAMPLES) ** 1.5 // 1)
-    shoes = np.array(samples, float)[picks.astype(int)]
+    found = [shoe for shoe in sample_shoes(rules) if sum(shoe) in sizes]
+    samples = np.array(found or [full_shoe(rules.decks)], float)  # few shoes may have two rounds
+    richness = samples @ RICHNESS / samples.sum(axis=1)
+    order = np.argsort(richness.round(12), kind="stable")
+    # Uneven shoes have the largest errors, and rich ones the largest bets, so take more of those.
+    importance = np.cumsum((0.002 + abs(richness) + 2 * np.maximum(richness, 0))[order])
+    steps = (np.arange(_SOLVED_SAMPLES) + 0.5) / _SOLVED_SAMPLES * importance[-1]
+    shoes = samples[order[np.unique(np.searchsorted(importance, steps))]]
     infinite, terms = _infinite_deck(rules, shoes)
     corrections = (_solved(rules, shoes) - infinite) * shoes.sum(axis=1)
     weights: Floats = np.linalg.lstsq(terms, corrections, rcond=1e-7)[0]

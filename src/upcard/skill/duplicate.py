@@ -243,10 +243,11 @@ def _lines(sheets: Mapping[str, Sheet], rounds: int) -> list[Standing]:
     scores = np.array([trials.totals(sheet.scores) for sheet in sheets.values()])
     nets = np.array([trials.totals(sheet.nets) for sheet in sheets.values()])
     decisions = {name: sheet.fingerprints[:rounds].tobytes() for name, sheet in sheets.items()}
+    rich = np.array([sheet.rich_shoe for sheet in sheets.values()])
+    adjusted, raw = trials.estimates(scores, rich), trials.estimates(nets, rich)
     lines = []
-    for name, own, adjusted, raw in zip(
-        names, scores, trials.estimates(scores), trials.estimates(nets), strict=True
-    ):
+    for row, name in enumerate(names):
+        leads = trials.estimates(scores[row] - scores, rich[row] - rich)
         sheet, played = sheets[name], max(sheets[name].rounds, 1)
         copies = [other for other in names if decisions[other] == decisions[name]]
         alike = dict.fromkeys([*copies, *sorted(sheet.alike)] if rounds else [])
@@ -255,12 +256,12 @@ def _lines(sheets: Mapping[str, Sheet], rounds: int) -> list[Standing]:
                 name,
                 0,
                 sheet.rounds,
-                raw,
-                adjusted,
+                raw[row],
+                adjusted[row],
                 sheet.wagered / played,
                 lost=Lost(sheet.lost_on_bets / played, sheet.lost_on_moves / played),
                 same_as=tuple(other for other in alike if other != name),
-                ahead_of=dict(zip(names, trials.estimates(own - scores), strict=True)),
+                ahead_of=dict(zip(names, leads, strict=True)),
             )
         )
     return lines

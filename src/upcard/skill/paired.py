@@ -14,6 +14,8 @@ from upcard.skill.score import Estimate
 
 Floats = NDArray[np.float64]
 
+_FEW_SHOES = 5  # with many more strata than this, the richest of them is a truly rich shoe
+
 
 class Trials:
     """The shoes of the first ``rounds`` rounds."""
@@ -41,8 +43,11 @@ class Trials:
             return np.zeros(0)
         return np.add.reduceat(np.asarray(by_round)[: self.rounds], self._starts)
 
-    def estimates(self, totals: Floats) -> list[Estimate]:
-        """The mean a round of each row of totals, such as the differences between two bots'."""
+    def estimates(self, totals: Floats, rich: Floats | float = 0) -> list[Estimate]:
+        """The mean a round of each row of totals, such as the differences between two bots'.
+
+        ``rich`` is each row's ``score.rich_shoe``. It matters where strata are few or missing.
+        """
         means = totals.sum(axis=1) / max(self.rounds, 1)
         shoes = len(self._starts)
         if shoes < 2:
@@ -51,7 +56,9 @@ class Trials:
         total = squares.sum(axis=1)
         # Residuals about a fitted mean are too small. With shoes of one length, this divisor
         # gives Bessel's correction.
-        stderrs = np.sqrt(total / (self.rounds**2 - (self._lengths**2).sum()))
+        left_to_chance = max(min(1, _FEW_SHOES / shoes) ** 2, self._blocks[0][1])
+        unmet = (rich * self.rounds / shoes) ** 2 * left_to_chance
+        stderrs = np.sqrt((total + unmet) / (self.rounds**2 - (self._lengths**2).sum()))
         # Where a few shoes make most of the error, it is poorly known (Satterthwaite's rule).
         freedom = 3 * total**2 / np.maximum((squares**2).sum(axis=1), 1e-300) - 2
         counted = np.clip(freedom + 1, 2, shoes)

@@ -15,7 +15,7 @@ from upcard.skill.luck import luck_of_hands, luck_of_shoe
 _OPEN_SHOES = 8  # a player's rounds may come from this many tables by turns
 _Z_95 = 1.959964
 
-# These set ``Score._rich_shoe``. They were chosen so that ``benchmarks/luck.py`` finds 95%.
+# These set ``rich_shoe``. They were chosen so that ``benchmarks/luck.py`` finds 95%.
 _EDGE_OF_A_RICH_SHOE = 0.07
 _NARROW_SPREAD, _WIDE_SPREAD = 2, 5  # the greatest bet over the mean bet
 
@@ -76,6 +76,20 @@ class Estimate(Struct, frozen=True):
         return {"mean": self.mean, "stderr": self.stderr, "low": self.low, "high": self.high}
 
 
+def rich_shoe(rounds: int, wagered: int, bets_squared: float, greatest_bet: int) -> float:
+    """What a rare, rich shoe might win in each round, judging by how a player's bets vary.
+
+    A counter makes most of its chips in a few shoes. A short run that has met none of them has both
+    too low a mean and too small a spread. So an honest error allows for one more such shoe.
+    """
+    if not wagered:
+        return 0
+    mean = wagered / rounds
+    spread = (greatest_bet / mean - _NARROW_SPREAD) / (_WIDE_SPREAD - _NARROW_SPREAD)
+    sd_of_bets = sqrt(max(bets_squared / rounds - mean**2, 0))
+    return _EDGE_OF_A_RICH_SHOE * sd_of_bets * min(max(spread, 0), 1)
+
+
 class _Shoe(Struct, gc=False):
     rounds: int = 0
     raw: float = 0
@@ -100,8 +114,8 @@ class _Sums(Struct, gc=False):
     def __add__(self, other: "_Sums") -> "_Sums":
         return _Sums(*map(sum, zip(structs.astuple(self), structs.astuple(other), strict=True)))
 
-    def estimate(self, rich_shoe: float) -> Estimate:
-        """The error allows for one more shoe, which is ``rich_shoe`` a round above the mean."""
+    def estimate(self, rich: float) -> Estimate:
+        """The error allows for one more shoe, which is ``rich`` a round above the mean."""
         mean = self.y / self.n if self.n else 0.0
         # Residuals about a fitted mean are too small. Dividing by this rather than by n squared
         # makes up for it: with shoes of one length, it is Bessel's correction.
@@ -109,7 +123,7 @@ class _Sums(Struct, gc=False):
         if pairs <= 0:
             return Estimate(mean)
         residuals = self.yy - 2 * mean * self.ny + mean**2 * self.nn
-        residuals = max(residuals, 0) + (rich_shoe * self.nn / self.n) ** 2
+        residuals = max(residuals, 0) + (rich * self.nn / self.n) ** 2
         return Estimate(mean, sqrt(residuals / pairs), self.n**2 / self.nn)
 
 
@@ -196,16 +210,7 @@ class Score(Struct):
 
     @property
     def _rich_shoe(self) -> float:
-        """What a rare, rich shoe might win in each round, judging by how the bets vary.
-
-        A counter makes most of its chips in a few shoes. A short run that has met none of them
-        has both too low a mean and too small a spread, so its interval would miss.
-        """
-        if not (mean := self.average_bet):
-            return 0
-        spread = (self.greatest_bet / mean - _NARROW_SPREAD) / (_WIDE_SPREAD - _NARROW_SPREAD)
-        sd_of_bets = sqrt(max(self.bets_squared / self.rounds - mean**2, 0))
-        return _EDGE_OF_A_RICH_SHOE * sd_of_bets * min(max(spread, 0), 1)
+        return rich_shoe(self.rounds, self.wagered, self.bets_squared, self.greatest_bet)
 
     @property
     def has_interval(self) -> bool:

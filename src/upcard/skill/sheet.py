@@ -11,6 +11,7 @@ from upcard.game.duplicate import Block
 from upcard.game.moves import Move
 from upcard.game.rules import Rules
 from upcard.skill.bet_prices import BetPrice
+from upcard.skill.score import rich_shoe
 from upcard.strategy.chart import Situation
 
 #: Bets are tallied by the Hi-Lo true count, rounded down. The ends take all counts beyond them.
@@ -114,6 +115,12 @@ class Sheet(Struct):
     @property
     def rounds(self) -> int:
         return len(self.scores)
+
+    @property
+    def rich_shoe(self) -> float:
+        bets = [item for at_count in self.by_count.values() for item in at_count.bets.items()]
+        squared = sum(bet * bet * times for bet, times in bets)
+        return rich_shoe(self.rounds, self.wagered, squared, max(bets, default=(0, 0))[0])
 
     def add(self, bet: int, net: int, priced: PricedRound, price: BetPrice, count: int) -> None:
         self.scores.append(priced.score)

@@ -122,7 +122,7 @@ def test_bots_that_fail_are_listed_last_and_the_rest_finish(tmp_path, small_chun
 
 def test_a_match_that_nobody_finishes_fails(tmp_path):
     bot = write(tmp_path, "early.py", "import no_such_module\n" + STANDS)
-    done = invoke("match", bot, "--rounds", "1e12", "--threads", 1)
+    done = invoke("match", bot, "--rounds", "1e12", *SEPARATE)
     assert done.status == 1 and "early.py, line 1" in done.stdout
 
 

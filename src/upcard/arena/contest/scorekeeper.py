@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import combinations, count
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from upcard.arena.contest.ledger import Ledger
 from upcard.arena.contest.tallies import DuplicateTally, SeparateTally
 from upcard.game.duplicate import Shoes
@@ -53,7 +55,8 @@ class Scorekeeper:
         by_heat = [self._standings(ledger, heat) for heat in range(ledger.heat)]
         left_out = dict.fromkeys(stragglers, "It is too far behind to be compared yet.")
         by_heat.append(self._standings(ledger, ledger.heat, left_out))
-        return self._overall(ledger, by_heat) or by_heat[0], by_heat
+        ranking = self._overall(ledger, by_heat) or by_heat[0]
+        return _without_pairs(ranking), list(map(_without_pairs, by_heat))
 
     def parting(self, heat: int, ranking: list[str], rounds: int) -> Parting | None:
         """A recent round, among the first ``rounds``, that two leaders played differently."""
@@ -143,3 +146,8 @@ class Scorekeeper:
             if isinstance(line, RoundRecord):
                 yield line
         history.seek(position)
+
+
+def _without_pairs(standings: list[Standing]) -> list[Standing]:
+    """A large field has tens of thousands of paired differences, slow for the server to read."""
+    return [replace(standing, ahead_of={}) for standing in standings]

@@ -27,10 +27,10 @@ def explain_result(rules: Rules, view: TableView, seat: int = 0) -> str:
     upshot = f"You {_won_or_lost(player.net)}" if player.net else "You broke even"
     if len(player.hands) > 1:
         upshot += f" over {len(player.hands)} hands"
-    return f"{upshot}: {explain_hands(rules, view, seat)}{_insurance(player)}."
+    return f"{upshot}: {_reason(rules, view, seat)}{_insurance(player)}."
 
 
-def explain_hands(rules: Rules, view: TableView, seat: int = 0) -> str:
+def _reason(rules: Rules, view: TableView, seat: int) -> str:
     """The reason alone, without the chips or insurance: ``the dealer bust with 26``."""
     player, dealer = view.seats[seat], view.dealer
     staked = sum(each.hand.stake for each in player.hands)

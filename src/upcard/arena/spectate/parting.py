@@ -3,6 +3,7 @@
 from upcard.arena.spectate.table_snapshot import (
     Occupant,
     TableSnapshot,
+    cards_unseen,
     dealer_snapshot,
     seat_snapshot,
 )
@@ -37,7 +38,7 @@ def parting_message(parting: Parting) -> PartingMessage:
         phase="playing",
         dealer=dealer_snapshot(rules, view),  # so far the dealer's cards are the same for both
         seats=seats,
-        unseen=sum(rounds[0].record.left),
+        unseen=cards_unseen(sum(rounds[0].record.left), rounds[0].events[:shown]),
         shuffled=False,
         turn=None,
         waiting=None,

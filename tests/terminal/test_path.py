@@ -78,7 +78,7 @@ def test_a_leak_costs_its_price_as_often_as_it_comes_up_until_it_is_mastered(pro
     assert leaks() == "Your leaks cost about 31 chips an hour (100 rounds, betting 100)."  # 400/13
     for _ in range(3):
         progress.note(VEGAS, None, True, stake=100)
-    assert leaks() == "You have no open leaks."
+    assert leaks() == "Your recent play shows no leaks."
 
 
 def test_cells_come_up_as_often_as_in_real_play():

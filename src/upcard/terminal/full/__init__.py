@@ -46,7 +46,7 @@ def play(rules: Rules, options: PlayOptions) -> None:
 def _show_table(controls: Controls) -> int | None:
     """Show the table until the player leaves it, and return Textual's exit status."""
     app = TableApp(controls)
-    with when_window_closes(app.leave):
+    with when_window_closes(app.leave, controls.session.leave):
         try:
             with _drawing_on_stdout():
                 app.run()

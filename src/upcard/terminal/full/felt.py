@@ -150,13 +150,15 @@ def _banner(canvas: Canvas, layout: Layout, scene: Scene) -> None:
 
 
 def _legend(rules: Rules, layout: Layout) -> str:
-    parts = ["DEALER HITS SOFT 17" if rules.hit_soft_17 else "DEALER STANDS ON ALL 17s"]
+    """The rules that are printed on the felt. Where there is no room, the last are left out."""
+    parts = []
     if rules.blackjack_pays != "none":
-        parts.insert(0, f"BLACKJACK PAYS {rules.blackjack_pays.replace(':', ' TO ')}")
+        parts.append(f"BLACKJACK PAYS {rules.blackjack_pays.replace(':', ' TO ')}")
     if rules.push_22:
-        parts.append("22 PUSHES")
+        parts.append("DEALER 22 PUSHES")
     if rules.charlie:
         parts.append(f"{rules.charlie} CARDS WIN")
+    parts.append("DEALER HITS SOFT 17" if rules.hit_soft_17 else "DEALER STANDS ON ALL 17s")
     if rules.insurance and layout.width >= 100:
         parts.append(f"INSURANCE PAYS {INSURANCE_PAYS} TO 1")
     while len(legend := "  ♦  ".join(parts)) > layout.width - 2:

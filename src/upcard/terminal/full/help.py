@@ -30,12 +30,13 @@ _KEYS = {
     "D": "Double: add to the stake, and take exactly one card.",
     "P": "Split a pair into two hands, each with its own stake.",
     "R": "Surrender: give up the hand and half the bet.",
-    "Y  N": "Take or decline insurance, a side bet on a dealer blackjack.",
+    "Y  N": "Answer the offer of insurance, a side bet on a dealer blackjack.",
     HINT_KEY.upper(): "Ask the coach for a hint.",
     "C": "The count: show it, be asked for it, or neither.",
     LESSON_KEY.upper(): "Between rounds: a five-minute lesson on the game.",
     "Q": "Quit. In mid-round you stand, and the round is settled.",
 }
+_EARLY_SURRENDER = {"R": "Surrender half the bet. If asked before the peek, N plays on."}
 _FOOTER = (
     ("Space", "chart or rules", "turn_page"),
     ("M", "what you have mastered", "mastery"),
@@ -63,6 +64,10 @@ class HelpScreen(ModalScreen[None]):
         #words {{ padding: 1 0; }}
         &.-wide Container {{ layout: horizontal; width: 154; }}
         &.-wide Container Static {{ width: 77; padding: 0 0 0 1; }}
+        &.-charlie Container {{ width: 79; }}
+        &.-wide.-charlie Container {{ width: 154; }}
+        &.-wide.-charlie #words {{ width: 74; }}
+        &.-wide.-charlie #chart {{ width: 80; }}
         #footer {{ dock: bottom; height: 1; background: {PANEL}; align-horizontal: center; }}
         #footer Label {{ padding: 0 2; link-style: none; link-color: {TEXT}; }}
     }}
@@ -72,6 +77,8 @@ class HelpScreen(ModalScreen[None]):
         super().__init__()
         self._controls = controls
         self._on_chart = self._by_mastery = False
+        # Rows by the number of cards make the chart wider, and taller than a small window.
+        self.set_class(controls.session.rules.charlie is not None, "-charlie")
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(), Container():
@@ -96,6 +103,9 @@ class HelpScreen(ModalScreen[None]):
 
     def _turn(self, to_chart: bool) -> None:
         page, self._on_chart = self.query_one(VerticalScroll), to_chart
+        if to_chart and self.has_class("-charlie"):
+            page.scroll_to_widget(self.query_one("#chart"), top=True, animate=False)
+            return
         page.anchor(to_chart)  # it stays at the foot even if the chart comes later
         if not to_chart:
             page.scroll_home(animate=False)
@@ -103,7 +113,8 @@ class HelpScreen(ModalScreen[None]):
     def _words(self) -> RenderableType:
         keys = Table.grid(padding=(0, 2))
         keys.add_column(style=f"bold {GOLD}", no_wrap=True)
-        for key, does in _KEYS.items():
+        early = self._controls.session.rules.surrender.startswith("early")
+        for key, does in (_KEYS | _EARLY_SURRENDER if early else _KEYS).items():
             keys.add_row(key, does)
         return Group(
             *(Text(printable(warning) + "\n", BAD) for warning in self._controls.warnings),

@@ -20,7 +20,7 @@ _STYLES = {"plain": (Narrator, play_from_menu), "cards": (Illustrator, play_with
 def play(talk: Talk, style: str, rules: Rules, options: PlayOptions) -> None:
     """Play until the player leaves. However that happens, there is a summary."""
     narrator, loop = _STYLES[style]
-    with when_window_closes(interrupt_main), ExitStack() as leaving:
+    with ExitStack() as leaving:
         writer = None
         if options.history:
             writer = leaving.enter_context(HistoryWriter(options.history, rules, "play"))
@@ -28,6 +28,7 @@ def play(talk: Talk, style: str, rules: Rules, options: PlayOptions) -> None:
         # A seed that is picked is short enough to be typed at the menu's "new game".
         seed = short_seed() if options.seed is None else options.seed
         game.begin(options.chips or rules.chips, seed, options.stack)
+        leaving.enter_context(when_window_closes(interrupt_main, lambda: game.session.leave()))
         leaving.callback(game.leave)
         with suppress(Leave, KeyboardInterrupt):
             loop(game)

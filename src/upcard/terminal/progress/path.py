@@ -94,7 +94,7 @@ class Standing(Struct, frozen=True):
         if self.leaks_an_hour is None:
             return None
         if not self.leaks_an_hour:
-            return "You have no open leaks."
+            return "Your recent play shows no leaks."
         chips = self.leaks_an_hour
         amount = "under 0.1" if chips < 0.1 else f"about {chips:,.{1 if chips < 10 else 0}f}"
         return (

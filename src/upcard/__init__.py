@@ -1,7 +1,7 @@
 """Blackjack for people and for bots.
 
-The public API is what ``upcard``, ``upcard.solver``, ``upcard.sim`` and ``upcard.gym`` list in
-``__all__``. Every other module is private, and may change in any release.
+The public API is listed under "What is promised" in ``docs/architecture.md``. Every other module
+is private, and may change in any release.
 """
 
 from upcard.game.cards import Card

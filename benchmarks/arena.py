@@ -173,7 +173,7 @@ async def bots(options):
             crowds.append(Crowd(name, process, await join(port, 2000)))
             await asyncio.sleep(3)
             crowds[-1].pause()
-        for crowd in islice(cycle(crowds), len(crowds) * round(options.seconds or 10)):
+        for crowd in islice(cycle(crowds), len(crowds) * round(options.seconds or 20)):
             await crowd.play(1)
         print(*crowds, sep="\n")
     print("Target: 6,000 bot-rounds a CPU second, under 300 MB, none dropped or starved.")

@@ -45,6 +45,7 @@ def test_a_run_stops_at_its_margin_and_at_the_same_place_on_any_number_of_thread
     assert simulate(VEGAS, margin=8e-5, seed=2, threads=3) == result
     assert simulate(VEGAS, until=lambda run: run.rounds > 3e6, seed=2) == so_far[1]
     assert simulate(VEGAS, 1000, margin=1e-9).rounds == 1000
+    assert simulate(VEGAS, margin=1e-9, system=System(enter_at=100)).played == 0
 
 
 def test_runs_with_one_seed_share_their_shoes_however_they_are_played():

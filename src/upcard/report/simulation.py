@@ -59,7 +59,7 @@ def as_json(run: Run, result: Result) -> dict[str, object]:
 
 def ramp_steps(rules: Rules, system: System) -> dict[int, float]:
     """The bet from each count at which it changes. The first is also the bet below that count."""
-    steps = {}
+    steps: dict[int, float] = {}
     for count in (min(system.ramp, default=1) - 1, *sorted(system.ramp)):
         if not steps or system.bet(rules, count) != system.bet(rules, count - 1):
             steps[count] = system.bet(rules, count)
@@ -177,7 +177,7 @@ def _table_by_count(system: System, result: Result) -> list[str]:
             line += f"{percent(row.played / result.played) if row.played else '-':>9}"
         variance = f"{row.variance:.3f}" if isfinite(row.variance) else "-"
         line += f"{row.bet if row.played else 0:>7,.4g}{variance:>10}"
-        lines.append(f"{line}{signed(100 * row.advantage, 2):>10}%{_margin(100 * row.stderr, 2)}")
+        lines.append(f"{line}{signed(100 * row.advantage, 3):>10}%{_margin(100 * row.stderr, 3)}")
     if len(result.by_count) == 1 and result.rounds > _ENOUGH_TO_MOVE:
         footnote = (
             "The count never moved before a bet: these rules shuffle too soon for one."

@@ -87,5 +87,7 @@ class Sums(NamedTuple):
     rounds: Ints  #: by row, and by MOST_WON plus the win for each unit bet
     adjusted: Doubles  #: by row: the adjusted wins for each unit bet, and their squares
     outcomes: Longs  #: hands won, lost and pushed
-    by_shoe: Doubles  #: the products, two at a time, of: 1, rounds, win, adjusted win, Σ win²
+    #: The products, two at a time, of a shoe's terms: 1, rounds, win, adjusted win and Σ win².
+    #: They fill the upper triangle of a square, which is laid out flat.
+    by_shoe: Doubles
     log: Ints  #: unless empty, each round's shoe (first step, lane), last step, row and win

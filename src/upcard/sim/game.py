@@ -68,7 +68,9 @@ class Game(Struct, frozen=True):
         by_count = np.hstack(
             [real, sums.adjusted if len(self.luck.steps) else real[:, 1:]], dtype=float
         )
-        return Totals(self.counts, self.bets, hands, by_count, sums.outcomes, sums.by_shoe)
+        upper = sums.by_shoe.reshape(kernel.SHOE_TERMS, -1)
+        by_shoe = upper + np.triu(upper, 1).T
+        return Totals(self.counts, self.bets, hands, by_count, sums.outcomes, by_shoe)
 
     def wins(self, rounds: int, seed: int) -> NDArray[np.float64]:
         """Each round's win, shoe after shoe, as one player would meet them."""
@@ -81,7 +83,7 @@ class Game(Struct, frozen=True):
             rounds=_zeros(np.int32, len(self.bets), 2 * kernel.MOST_WON),
             adjusted=_zeros(np.float64, len(self.bets), 2),
             outcomes=_zeros(np.int64, 3),
-            by_shoe=_zeros(np.float64, 5, 5),
+            by_shoe=_zeros(np.float64, kernel.SHOE_TERMS**2),
             log=_zeros(np.int32, rounds if logged else 0, 5),
         )
         kernel.play(

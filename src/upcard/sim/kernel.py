@@ -65,6 +65,7 @@ EVEN = MOST_WON * NET
 LUCK_UNITS = 1000  #: to a bet, in ``Luck.steps``
 HALVES, DECK = 2, 52
 ACE = 1024  #: what an ace adds to SEEN, besides the 1 that every card does
+SHOE_TERMS = 5  #: in ``Sums.by_shoe``
 LEAVE = -1  #: in ``Betting.next_rows``
 
 # The rows of ``lanes``. A mask is all ones for yes, and all zeros for no.
@@ -215,14 +216,17 @@ def _shuffle(table: Table, betting: Betting, begun: int, work: Work) -> None:
     generate(work.seeds, work.words)
     for word in range(4 * STREAMS):
         work.streams[word] = work.words[word]
-    work.lanes.fill(0)
-    work.money.fill(0)
+    for slot in range(LANE_SLOTS):  # Numba's own ``fill`` is far slower
+        work.lanes[slot] = 0
+    for slot in range(MONEY_SLOTS):
+        work.money[slot] = 0
     for lane in range(LANES):
         work.lanes[EDGE + lane], work.lanes[FLOOR + lane] = START if lane < begun else IDLE, OVER
         _place_bet(betting.bets, betting.first_row, work.lanes, work.money, lane)
     for value in range(VALUES):
+        up_to = table.full[value]
         for lane in range(LANES):
-            work.shoes[value * LANES + lane] = table.full[value]
+            work.shoes[value * LANES + lane] = up_to
 
 
 @compiled
@@ -718,8 +722,8 @@ def _sum_shoes(begun: int, lanes: Shorts, money: Floats, by_shoe: Doubles) -> in
         rounds, win = lanes[ROUNDS + lane], float64(money[SHOE_WINS + lane])
         adjusted, squares = win - money[SHOE_LUCK + lane], float64(money[SHOE_SQUARES + lane])
         shoe = (1.0, float64(rounds), win, adjusted, squares)
-        for first in range(5):
-            for second in range(5):
-                by_shoe[first, second] += shoe[first] * shoe[second]
+        for first in range(SHOE_TERMS):
+            for second in range(first, SHOE_TERMS):
+                by_shoe[first * SHOE_TERMS + second] += shoe[first] * shoe[second]
         total += rounds
     return total

@@ -7,7 +7,7 @@ gives one answer on any number of threads, even when the run stops at a margin.
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import accumulate, islice
-from math import inf
+from math import inf, isnan
 from typing import TYPE_CHECKING
 
 from upcard import solver
@@ -95,7 +95,7 @@ def simulate(
 
 def rounds_needed(so_far: Result, margin: float) -> float:
     """How many rounds in all would bring the 95% interval of ``ev`` within this margin."""
-    if not so_far.stderr > 0:  # nothing has been staked yet, or there was only one round
+    if isnan(so_far.stderr):  # after only one round
         return inf
     too_wide = Z_95 * so_far.stderr / margin
     return max(so_far.rounds * too_wide * too_wide, 1)

@@ -10,18 +10,18 @@ from upcard.sim import arrays, kernel
 from upcard.sim.result import CountResult, Result
 
 _ENOUGH_SHOES = 30  # with fewer, their spread is a poorer guide than that of the rounds
-_ONE, _ROUNDS, _WIN, _ADJUSTED, _SQUARES = range(5)  # the terms of ``by_shoe``
+_ONE, _ROUNDS, _WIN, _ADJUSTED, _SQUARES = range(kernel.SHOE_TERMS)  # the terms of ``by_shoe``
 
 
 class Totals(Struct, frozen=True):
-    """``counts`` and ``bets`` are as in ``Game``, and the last two arrays as in ``arrays.Sums``."""
+    """``counts`` and ``bets`` are as in ``Game``. The arrays come from ``arrays.Sums``."""
 
     counts: range
     bets: tuple[float, ...]
     hands: int  #: played at once
     by_count: arrays.Doubles  #: by row, for each unit bet: rounds, win, win², adjusted, adjusted²
     outcomes: arrays.Longs
-    by_shoe: arrays.Doubles
+    by_shoe: arrays.Doubles  #: the whole square
 
     def __add__(self, other: "Totals") -> "Totals":
         return replace(
@@ -76,7 +76,7 @@ class Totals(Struct, frozen=True):
         shoes, rounds = self.by_shoe[_ONE, : _ROUNDS + 1]
         # Each mean is a ratio to the rounds. So a shoe's part in its error is the shoe's own sum,
         # less what its rounds would give at that mean. Row n of ``misses`` does that for term n.
-        means, misses = self.by_shoe[_ONE] / rounds, np.identity(5)
+        means, misses = self.by_shoe[_ONE] / rounds, np.identity(kernel.SHOE_TERMS)
         misses[:, _ROUNDS] -= means
         of_variance = misses[_SQUARES] - 2 * means[_WIN] * misses[_WIN]
         of_sd = of_variance / (2 * sd * kernel.TENTHS or 1)

@@ -87,7 +87,7 @@ def plays_of(bot, shoes):
 def following(bot, fix):
     """The bot, changed as its author would change it on reading this line of feedback."""
     if fix.kind == "bets":
-        amount, count = re.match(r"Bet (\d+) .*?([+-]\d+)? ?(?:or more)?\.", fix.text).groups()
+        amount, count = re.match(r"Bet (\d+) .*?([+-]?\d+)? ?(?:or more)?\.", fix.text).groups()
 
         def bet(table):
             applies = count is None or (hi_lo(table) >= int(count)) == ("or more" in fix.text)

@@ -7,6 +7,7 @@ import pytest
 from benchmarks.duplicate import FIELD, load, rounds_of
 from tests.history.test_history import edit, read
 from tests.skill.test_review import invoke
+from tests.support import DATA
 from upcard import Rules
 from upcard.bots.scoring import scorer_for
 from upcard.game.duplicate import Play, draw_shoes
@@ -57,6 +58,11 @@ def test_every_round_is_verified_against_the_seed(path):
     assert all(round.verified for round in rounds)
     burning = next(round for round in rounds if round.record.burned)
     assert burning.record.burned in invoke("replay", path, "--round", burning.place).stdout
+
+
+def test_a_stored_history_of_version_2_is_still_verified():
+    rounds, faults = read(DATA / "history-v2.jsonl")
+    assert ([round.verified for round in rounds], faults) == ([True] * 8, [])
 
 
 def test_rounds_that_the_seed_did_not_deal_are_faults(path):

@@ -14,7 +14,7 @@ from benchmarks.duplicate import FIELD, following, load, plays_of
 from tests.skill.players import NEWER_RULES
 from tests.skill.test_luck import at_random, every_game
 from upcard import Move, Rules, solver
-from upcard.bots.api import Bot
+from upcard.bots.api import Bot, turn_of
 from upcard.bots.builtin import basic, counter
 from upcard.bots.scoring import scorer_for
 from upcard.game.duplicate import Block, Deal, DuplicateTable, Play, Shoes, draw_shoes
@@ -250,7 +250,21 @@ def test_feedback_keeps_bets_the_chart_and_counting_apart(sheets):
 def test_right_departures_from_the_chart_are_not_mistakes(sheets):
     found = feedback(sheets["index_counter"])
     assert found.lost.moves < feedback(sheets["plain_counter"]).lost.moves
-    assert sum(mistake.times for mistake in found.mistakes) <= 2  # rare ones that were wrong
+    assert found.mistakes == []
+
+
+def test_doubling_for_less_is_a_mistake_of_the_chart():
+    shoes = draw_shoes(Rules.preset("casual", min_bet=10, max_bet=10), 1, 100)
+    table, plays = DuplicateTable(shoes), []
+    for _ in shoes.deals:
+        round = table.deal({0: 10})
+        while decision := round.pending:
+            move = basic.play(turn_of(decision, table.unseen, shoes.rules))
+            round.act(decision.id, move, 1 if move is Move.DOUBLE else None)
+        plays.append(Play.of(round))
+    found = feedback(scorer_for(shoes).score(plays))
+    assert "double in full. It chose to double for less" in found.fixes[0].text
+    assert {mistake.did for mistake in found.mistakes} == {"double for less"}
 
 
 @pytest.mark.parametrize(("name", "kind"), [("plain_counter", "bets"), ("slipped_chart", "chart")])

@@ -7,8 +7,11 @@ from tests.skill.players import by_the_chart, played, splits_every_pair, stacked
 from tests.support import refused, run, run_json
 from upcard import Rules, Table
 from upcard.cli import upcard
+from upcard.game.cards import full_shoe
+from upcard.game.events import Moved
 from upcard.game.rules import PRESETS
 from upcard.history.writer import HistoryWriter
+from upcard.skill.coach import Coach
 from upcard.skill.score import Score
 
 VEGAS = Rules()
@@ -107,6 +110,24 @@ def test_exact_judges_by_the_cards_of_earlier_rounds_too(file):
 
     assert flagged()
     assert not flagged("--exact")
+    assert not flagged("--count", "hi-lo")
+
+
+def test_a_mistake_costs_what_the_coach_says(file):
+    (round,) = add(
+        file, "me", [stacked("10S 6H KD 9C QS 2H 3D 4C 5S", *["split"] * 2, *["stand"] * 3)]
+    )
+    moved = [event for event in round.events if type(event) is Moved]
+    verdicts = [Coach(VEGAS).judge(event.decision, event.move, full_shoe(6)) for event in moved]
+    assert [verdict.mistake for verdict in verdicts[:2]] == [True, True]
+    assert players(file)[0]["cost"] == pytest.approx(sum(verdict.cost for verdict in verdicts))
+
+
+def test_rules_pick_out_the_games_played_under_them(file):
+    for preset in ("vegas", "european"):
+        add(file, "me", played(PRESETS[preset], by_the_chart, 3))
+    assert [p["preset"] for p in players(file, "--rules", "european")] == ["european"]
+    assert "under those rules" in refused("review", file, "--rules", "classic")
 
 
 def test_a_round_that_does_not_add_up_is_reported_and_left_out(file):

@@ -11,10 +11,11 @@ from upcard.skill.mistakes import Mistake
 from upcard.skill.sheet import COUNTS, Choice, ChoiceTally, CountTally, Example, Sheet
 from upcard.skill.standings import Lost
 from upcard.strategy.chart import Situation
-from upcard.support.text import counted
+from upcard.support.text import counted, signed
 
 _NOTHING = 1e-9  # chips
-_OFTEN = 0.2
+_OFTEN = 0.2  # of the times
+_CLOSE = 0.1  # of the bet
 
 
 class Fix(Struct, frozen=True):
@@ -103,8 +104,8 @@ def _chart_mistakes(sheet: Sheet) -> dict[Choice, ChoiceTally]:
     """Departures from the chart that lost chips on the whole, costliest first.
 
     A wrong cell is sometimes right by chance, and a good index play is sometimes wrong. So all
-    the times that a bot made a departure are weighed together. One that it made only sometimes,
-    and that was often right, is a matter of counting whatever it came to in these rounds.
+    the times that a bot made a departure are weighed together. One that it made only sometimes
+    looks like an index play, if it was often right or never far wrong. That is left to counting.
     """
     departures: dict[Choice, ChoiceTally] = defaultdict(ChoiceTally)
     for choice, tally in sheet.choices.items():
@@ -115,7 +116,9 @@ def _chart_mistakes(sheet: Sheet) -> dict[Choice, ChoiceTally]:
 
     def by_the_count(choice: Choice, tally: ChoiceTally) -> bool:
         often_right = tally.wrong <= (1 - _OFTEN) * tally.times
-        return often_right and (choice.situation, choice.by_chart) in followed
+        close = tally.example is not None and tally.example.clarity < _CLOSE
+        sometimes = (choice.situation, choice.by_chart) in followed and not choice.for_less
+        return sometimes and (often_right or close)
 
     return {
         choice: tally
@@ -150,7 +153,7 @@ def _counting_fixes(sheet: Sheet, mistakes: dict[Choice, ChoiceTally]) -> Iterat
     for choice, tally in missed.items():
         text = (
             f"{_named(choice.situation)}: {_doing(choice, choice.best)} when the unseen cards"
-            f" favour it. They did {_times(tally.wrong)} that it chose to {_did(choice)}."
+            f" favour it. It missed this {_times(tally.wrong)}, and chose to {_did(choice)}."
         )
         yield Fix("counting", True, text, tally.cost / sheet.rounds, tally.wrong, tally.example)
 
@@ -172,9 +175,9 @@ def _bet_fixes(sheet: Sheet) -> Iterator[Fix]:
     if start > COUNTS[-1] or start <= min(by_count):
         yield from _one_bet(sheet, _together(by_count.values()), "in every round", False)
         return
-    when = f"when the Hi-Lo true count is {start:+} or more"
+    when = f"when the Hi-Lo true count is {signed(start)} or more"
     yield from _one_bet(sheet, from_count(start), when, True)
-    yield from _one_bet(sheet, low, f"when the Hi-Lo true count is below {start:+}", False)
+    yield from _one_bet(sheet, low, f"when the Hi-Lo true count is below {signed(start)}", False)
 
 
 def _one_bet(sheet: Sheet, tally: CountTally, when: str, needs_counting: bool) -> Iterator[Fix]:
@@ -236,4 +239,4 @@ def _did(choice: Choice) -> str:
 
 
 def _times(times: int) -> str:
-    return "once" if times == 1 else f"{times:,} times"
+    return {1: "once", 2: "twice"}.get(times, f"{times:,} times")

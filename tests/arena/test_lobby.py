@@ -121,6 +121,14 @@ def test_the_accounts_of_version_1_still_open(home):
         assert server.room.players["ada"].score.adjusted.mean == pytest.approx(-0.5)
 
 
+def test_the_accounts_of_version_2_still_open(home):
+    """The sample is that of version 1, and one more win that is still in the journal."""
+    home.mkdir()
+    shutil.copy(DATA / "arena-v2.sqlite", home / "arena.sqlite")
+    with arena() as server:
+        assert Client(server, token="sample-token").welcome["money"] == 5200
+
+
 def test_damaged_accounts_are_reported_and_kept(home):
     home.mkdir()
     (home / "arena.sqlite").write_text("not a database, but somebody's notes")

@@ -16,7 +16,7 @@ from tests.arena.page.browsing import (
     take_a_seat,
 )
 from tests.arena.proxy import Proxy
-from tests.arena.serving import Client, skip, until
+from tests.arena.serving import PATIENCE, Client, skip, until
 
 TWELVE = "You have 12 against the 10 of diamonds."
 
@@ -41,7 +41,7 @@ def test_a_question_comes_again_after_cuts_and_reloads_until_its_clock_runs_out(
             expect(prompt(page)).to_have_text(TWELVE)
             page.reload()
         expect(prompt(page)).to_have_text(TWELVE)
-        assert seconds_left(page) <= PERSON_TIMEOUT - 100
+        until(lambda: seconds_left(page) <= PERSON_TIMEOUT - 100)  # the clock did not restart
 
         network.cut(refuse=True)
         expect(prompt(page)).to_contain_text("The connection is lost.")
@@ -107,6 +107,7 @@ def test_the_table_waits_once_for_someone_who_has_put_the_phone_down(page, brows
         take_a_seat(page, "Ada")
         holder.close()
         expect(button(page, "Bet")).to_be_visible()
+        phone.set_default_timeout(PATIENCE * 1000)
         absent = phone.new_page()
         absent.goto(address(server))
         take_a_seat(absent, "Bob")

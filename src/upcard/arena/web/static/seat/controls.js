@@ -72,10 +72,9 @@ export class Controls {
     this.parts.root.hidden = true;
   }
 
-  welcome({ name, money, timeout }) {
+  welcome({ name, timeout }) {
     this.#timeout = timeout;
     write(this.parts.name, name);
-    this.showChips(money);
   }
 
   showChips(chips) {

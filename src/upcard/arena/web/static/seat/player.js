@@ -21,6 +21,7 @@ export class Player {
   #sittingOut = false;
   #result = ""; // the last round's, until the next bet
   #liveHands = [];
+  #chipsOnArrival = 0;
 
   /** `changed` is called when there is something new to draw. */
   constructor(changed) {
@@ -75,17 +76,21 @@ export class Player {
   /** Bring the controls up to date with `table`, the snapshot that the felt is drawn from. */
   show(table) {
     if (!this.playing) return;
-    const { controls } = this;
     const seat = table?.seats.find(({ name }) => name === this.name);
     this.#liveHands = seat && table.phase === "playing" ? seat.hands : [];
-    if (seat) controls.showChips(seat.chips);
-    if (controls.asking) return;
-    const others = table?.seats.filter((s) => s !== seat && table.waiting?.seats.includes(s.seat));
+    // A newcomer is not in the snapshot until the next round begins.
+    if (table && this.#connected) this.controls.showChips(seat?.chips ?? this.#chipsOnArrival);
+    if (!this.controls.asking) this.#showWaiting(table, seat);
+  }
+
+  #showWaiting(table, seat) {
+    const { controls } = this;
+    const isAwaited = (other) => other !== seat && table.waiting?.seats.includes(other.seat);
+    const awaited = table?.seats.filter(isAwaited).map(({ name }) => name) ?? [];
     if (!this.#connected) controls.wait(this.seated ? say.CONNECTION_LOST : "Finding you a seat…");
     else if (this.#sittingOut) controls.offerReturn(`${this.#result} You are sitting out.`.trim());
-    else if (others?.length)
-      controls.wait(say.waitingFor(others.map((s) => s.name)), table.deadline);
-    else controls.wait(this.#result || say.whileWaiting(table, seat));
+    else if (awaited.length) controls.wait(say.waitingFor(awaited), table.deadline);
+    else controls.wait(this.#result || (table ? say.whileWaiting(table, seat) : ""));
   }
 
   #sit(seat) {
@@ -148,6 +153,7 @@ export class Player {
         forBrowser.set("name", welcome.name);
         forBrowser.set(tokenKey(welcome.name), welcome.token);
         this.#remember({ name: welcome.name });
+        this.#chipsOnArrival = welcome.money;
         this.controls.welcome(welcome);
       },
       seated: ({ tableId }) => {

@@ -42,6 +42,12 @@ def children_cpu():
     return times.children_user + times.children_system
 
 
+def memory(process):
+    """A child that has yet to start its own program shows its parent's memory, so is left out."""
+    own = [child for child in process.children() if child.cmdline() != process.cmdline()]
+    return process.memory_info().rss + sum(map(memory, own))
+
+
 def match(*arguments):
     command = [sys.executable, "-m", "upcard", "match", *map(str, arguments), "--seed=1", "--json"]
     start, cpu, peak = time.perf_counter(), children_cpu(), 0
@@ -49,8 +55,7 @@ def match(*arguments):
         watched = psutil.Process(process.pid)
         while True:
             with suppress(psutil.Error):
-                family = [watched, *watched.children(recursive=True)]
-                peak = max(peak, sum(each.memory_info().rss for each in family))
+                peak = max(peak, memory(watched))
             with suppress(subprocess.TimeoutExpired):
                 output, _ = process.communicate(timeout=0.1)
                 break

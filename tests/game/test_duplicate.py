@@ -23,7 +23,7 @@ from upcard.protocol.translate import news
 ARENA = PRESETS["arena"]
 
 
-def at_random(table, dice):
+def splits_at_random(table, dice):
     table.top_up()
     round = table.deal({0: dice.randint(table.rules.min_bet, table.rules.max_bet)})
     while decision := round.pending:
@@ -51,7 +51,7 @@ def test_however_a_bot_plays_it_has_seen_the_same_cards_by_the_next_round(rules,
     table, counter, dice = DuplicateTable(shoes), Unseen(rules), Random(seed)
     for deal in shoes.deals:
         assert counter.counts == table.unseen == deal.unseen
-        round = at_random(table, dice)
+        round = splits_at_random(table, dice)
         counter.see(round.events)
         assert play_again(shoes.rules, deal, Play.of(round)).net == round.net
     assert counter.counts == full_shoe(rules.decks)
@@ -63,7 +63,7 @@ def test_a_bot_that_counts_the_cards_in_messages_stays_right(preset):
     table, dice, counts = DuplicateTable(shoes), Random(1), list(full_shoe(shoes.rules.decks))
     for deal in shoes.deals:
         assert tuple(counts) == deal.unseen
-        for message in map(json.loads, news(at_random(table, dice).events).splitlines()):
+        for message in map(json.loads, news(splits_at_random(table, dice).events).splitlines()):
             if message["alias"] == "shuffled":
                 counts = list(full_shoe(shoes.rules.decks))
             for card in message["data"].get("cards", ()):
@@ -133,6 +133,6 @@ def test_a_table_resumes_anywhere_and_refuses_what_it_cannot_deal():
         table.deal({1: 50})
     with pytest.raises(IllegalBet, match="from 50 to 150"):
         table.deal({0: 10})
-    assert at_random(table, Random(1)).number == 5
+    assert splits_at_random(table, Random(1)).number == 5
     with pytest.raises(IllegalBet, match="All 5 rounds"):
         table.deal({0: 50})

@@ -7,12 +7,16 @@ from statistics import fmean
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from msgspec.structs import replace
 from rich.console import Console
 
 from benchmarks.duplicate import FIELD, following, load, plays_of
+from tests.game.test_duplicate import splits_at_random
 from tests.skill.players import NEWER_RULES
 from tests.skill.test_luck import at_random, every_game
+from tests.support import random_rules
 from upcard import Move, Rules, solver
 from upcard.bots.api import Bot, turn_of
 from upcard.bots.builtin import basic, counter
@@ -94,6 +98,17 @@ def test_with_splits_it_is_short_only_by_what_the_other_hands_cards_could_tell(c
         gap, rounds = score_less_chips(rules, values, splits_aces_and_eights, 15)
         assert any(len(round.hands[0]) > 1 for round in rounds)
         assert least < gap < 1e-9
+
+
+@settings(max_examples=15)
+@given(rules=random_rules(every_rule=True, decks=1, reshuffle_below=0), seed=st.integers(0, 99))
+def test_the_solver_refuses_nothing_even_at_the_bottom_of_one_deck(rules, seed):
+    shoes = draw_shoes(rules, seed, 12)
+    table, dice = DuplicateTable(shoes), Random(seed)
+    sheet = scorer_for(shoes).score(Play.of(splits_at_random(table, dice)) for _ in shoes.deals)
+    (line,) = rank_sheets({"bot": sheet})
+    assert np.isfinite(sheet.scores).all()
+    assert min(line.lost.bets, line.lost.moves, *(fix.gain for fix in feedback(sheet).fixes)) >= 0
 
 
 def test_the_quick_price_of_a_bet_is_close_to_the_solvers(scorer):

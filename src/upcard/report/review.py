@@ -68,6 +68,9 @@ def ranking_report(ranking: Ranking, top: int) -> Iterator[RenderableType]:
         if player.standing.rounds:
             yield _winnings(player, rules)
             yield from _mistakes(player, top)
+        elif len(players) == 1:  # with others, the ranking has said so
+            line = player.standing
+            yield Text(printable(f"{line.name} played no rounds. {line.note}".strip()))
 
 
 def overall_report(standings: Sequence[Standing]) -> Iterator[RenderableType]:

@@ -123,7 +123,7 @@ def _chart_mistakes(sheet: Sheet) -> dict[Choice, ChoiceTally]:
     return {
         choice: tally
         for choice, tally in costliest
-        if tally.chart_gain > _NOTHING and not by_the_count(choice, tally)
+        if tally.wrong and tally.chart_gain > _NOTHING and not by_the_count(choice, tally)
     }
 
 

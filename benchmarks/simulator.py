@@ -88,7 +88,7 @@ def main() -> int:
                 report("  Sooner than the peer", sooner, "times", f"{least}", sooner >= least)
             )
 
-    (one, _), (two, _) = (timed(rounds, perf_counter, threads=threads) for threads in (1, 2))
+    (one, _), (two, _) = (timed(3 * rounds, perf_counter, threads=threads) for threads in (1, 2))
     met.append(report("Two threads", one / two, "times one", "1.8", one >= 1.8 * two))
 
     before, after = peak_megabytes(10**8), peak_megabytes(long)

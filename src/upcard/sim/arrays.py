@@ -84,7 +84,7 @@ class Work(NamedTuple):
 class Sums(NamedTuple):
     """What the kernel adds to. Wins are in tenths of a bet, and *adjusted* is less their luck."""
 
-    rounds: Ints  #: by row, and by MOST_WON plus the win for each unit bet
+    rounds: Ints  #: by MOST_WON plus the win for each unit bet, and by row
     adjusted: Doubles  #: by row: the adjusted wins for each unit bet, and their squares
     outcomes: Longs  #: hands won, lost and pushed
     #: The products, two at a time, of a shoe's terms: 1, rounds, win, adjusted win and Σ win².

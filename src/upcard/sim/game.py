@@ -64,7 +64,7 @@ class Game(Struct, frozen=True):
         sums = self.play(rounds, new_work(seed))
         hands = self.table.seats - self.table.others
         wins = np.arange(-kernel.MOST_WON, kernel.MOST_WON)
-        real = sums.rounds @ np.array([wins**0, wins, wins**2]).T
+        real = sums.rounds.T @ np.array([wins**0, wins, wins**2]).T
         by_count = np.hstack(
             [real, sums.adjusted if len(self.luck.steps) else real[:, 1:]], dtype=float
         )
@@ -80,7 +80,7 @@ class Game(Struct, frozen=True):
 
     def play(self, rounds: int, work: arrays.Work, logged: bool = False) -> arrays.Sums:
         sums = arrays.Sums(
-            rounds=_zeros(np.int32, len(self.bets), 2 * kernel.MOST_WON),
+            rounds=_zeros(np.int32, 2 * kernel.MOST_WON, len(self.bets)),
             adjusted=_zeros(np.float64, len(self.bets), 2),
             outcomes=_zeros(np.int64, 3),
             by_shoe=_zeros(np.float64, kernel.SHOE_TERMS**2),

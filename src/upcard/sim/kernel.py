@@ -129,7 +129,7 @@ def loop(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """The work for one lane, which becomes part of each loop that calls it."""
+    """Work too short to be worth a call, such as that for one lane. It joins its caller."""
     return _with_options(compiler.compiled_helper(function), forceinline=True)
 
 
@@ -302,6 +302,7 @@ def _is_held_up(lanes: Shorts, lane: int) -> bool:
 
 @loop
 def _list_held_up(lanes: Shorts, marks: NDArray[np.uint16], places: Places, many: bool) -> int:
+    """Vector code marks them, a bit each. With a count there are ``many`` more of them."""
     for column in range(MARKS):
         mark = uint16(0)
         for bit in range(16):
@@ -583,7 +584,7 @@ def _bet(
     for place in range(listed):
         lane = places[place]
         row = uint16(lanes[ROW + lane])
-        rounds[row, uint32(MOST_WON + lanes[JUST_WON + lane])] += 1
+        rounds[uint32(MOST_WON + lanes[JUST_WON + lane]), row] += 1
         next_row = betting.next_rows[row, uint16(lanes[NEXT_COUNT + lane])]
         if next_row == LEAVE:
             leaving += lanes[EDGE + lane] != IDLE

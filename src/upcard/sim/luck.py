@@ -6,8 +6,6 @@ are, and good values only make the error smaller. These are the automaton's own,
 shoe that is as rich as the count says. So they suit any rules, chart and indexes.
 """
 
-from typing import Any
-
 import numpy as np
 
 from upcard.game.cards import DECK, full_shoe
@@ -26,18 +24,16 @@ LEFT_IN = arrays.Luck(np.zeros(0, np.int32), 0)
 def luck_tables(automaton: Automaton, rules: Rules, system: System, counts: range) -> arrays.Luck:
     shift = ((len(counts) - 1) // _MOST_LEVELS).bit_length()
     width = 1 << shift
-    levels = [counts[start : start + width] for start in range(0, len(counts), width)]
+    middles = np.array(counts[::width]) + width // 2
+    chances = np.array([_chances(rules, system, count) for count in middles])
+    ev = _values(automaton, middles, chances)
     edges = automaton.tables.edges.reshape(-1, kernel.VALUES)
-    middles = np.array([level[len(level) // 2] for level in levels])
-    ev = _values(
-        automaton, middles, np.array([_chances(rules, system, count) for count in middles])
-    )
-    steps = np.zeros((len(levels), *edges.shape), np.int16)
+    steps = np.zeros((len(middles), *edges.shape), np.int16)
     steps[..., :-1] = -np.diff(ev.round().astype(np.int16).T[:, edges])
     return arrays.Luck(steps.ravel().view(np.int32), shift)
 
 
-def _values(automaton: Automaton, counts: Any, chances: Any) -> Any:
+def _values(automaton: Automaton, counts: arrays.Longs, chances: arrays.Doubles) -> arrays.Floats:
     """The value of each edge at each of these counts, in ``kernel.LUCK_UNITS``."""
     edges, junctions = automaton.tables.edges.reshape(-1, kernel.VALUES), automaton.tables.junctions
     ev = np.zeros((1 << 16, len(counts)), np.float32)  # a score is negative, so it is at the end
@@ -52,14 +48,14 @@ def _values(automaton: Automaton, counts: Any, chances: Any) -> Any:
     return ev
 
 
-def _chances(rules: Rules, system: System, count: int) -> Any:
+def _chances(rules: Rules, system: System, count: int) -> arrays.Doubles:
     """The chance of each value of card, in an average shoe that has this count."""
     tags, usual = np.array(system.tags, float), np.array(full_shoe(1)) / len(DECK)
     if not (spread := tag_sd(system.tags)):
-        return usual
+        return np.asarray(usual)
     drift, true = imbalance(system.tags), count + 0.5  # counts are rounded down
     if system.by_running_count:
         true = (count - drift) / usual_decks_left(rules) + drift
     gone = (tags - drift / len(DECK)) * true / (len(DECK) * spread**2)
     shares = usual * np.maximum(1 - gone, _FEWEST_LEFT)
-    return shares / shares.sum()
+    return np.asarray(shares / shares.sum())

@@ -177,7 +177,7 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
         return self._count_with(self.betting_tags, unseen)
 
     def true_count(self, rules: Rules, unseen: Counts) -> int:
-        """An older name for ``count``."""
+        """The name that ``count`` had in the first release."""
         return self.count(unseen)
 
     def _count_with(self, tags: Sequence[float], unseen: Counts) -> int:

@@ -60,7 +60,7 @@ class Feedback(Struct, frozen=True):
         if not self.bets:
             return "It played no rounds."
         if not bets + moves:
-            return f"Every bet and all {counted(self.decisions, 'move')} were the best."
+            return "Every bet and every move was the best."
         by_chart = sum(fix.gain for fix in self.fixes if fix.kind == "chart")
         chart = f"A right chart would mend {small(by_chart)} of that."
         return (

@@ -148,6 +148,22 @@ def test_a_contest_of_version_1_resumes_the_way_it_began(home, tmp_path):
     assert (results["deal"], results["bots"][0]["rounds"]) == ("separate", 10)
 
 
+def test_a_contest_of_version_2_resumes_in_the_middle_of_a_hand(home, tmp_path):
+    (folder := home / "contests").mkdir(parents=True)
+    history = str(shutil.copy(DATA / "contest-v2.jsonl", tmp_path / "history.jsonl"))
+    ledger = reference("contest-v2.json") | {"history": history}
+    (folder / f"{ledger['id']}.json").write_text(json.dumps(ledger))
+    shutil.copy(DATA / "contest-v2.open", folder / f"{ledger['id']}.open")
+    with Server("contest", "--resume", "--results", tmp_path / "results.json") as server:
+        bot = Client(server, token="sample-token")
+        asked = bot.expect("request_action")
+        assert (asked["bet"], len(asked["playerHand"]["cards"])) == (70, 3)
+        bot.send("action", action="stand")
+        bot.play()
+        assert server.wait() == 0
+    assert results_in(tmp_path)["Ada"]["rounds"] == 10
+
+
 def test_a_finished_contest_of_version_1_is_known_by_its_history(home, tmp_path):
     save_version_1(home, tmp_path)
     assert archive.all_contests()[0].phase == "running"

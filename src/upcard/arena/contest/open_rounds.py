@@ -17,10 +17,14 @@ from upcard.game.errors import UpcardError
 from upcard.game.moves import Move
 from upcard.support.files import reason
 
+VERSION = 1
+
 _SLOT_SIZE = 2048  # bytes; enough for four split hands of twenty cards each
 
 
-class OpenRound(Struct, array_like=True, gc=False):
+class OpenRound(Struct, array_like=True, tag=VERSION, gc=False):
+    """Written as an array that begins with the format's version."""
+
     heat: int
     number: int
     bet: int

@@ -74,6 +74,8 @@ class Contest(Room):
         elif ledger.phase == "running":
             self.say(f"The contest is paused. Go on with: upcard contest --resume {ledger.id}")
         else:
+            if not self._scoring.results:
+                self.say(f"For the ranking, run: upcard contest --resume {ledger.id}")
             with suppress(OSError):
                 ledger.open_rounds_path.unlink()
             return

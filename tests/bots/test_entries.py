@@ -149,6 +149,11 @@ def test_a_zip_cannot_write_outside_its_folder(tmp_path, folder, find, name):
     assert not list(tmp_path.rglob("*.py"))
 
 
+def test_a_zip_of_endless_folders_stops_nobody_else(folder, find):
+    zipped(folder / "ada.zip", {"a/" * 1500 + "bot.py": STANDS})
+    assert "more than 50 deep" in find(folder, "basic").entries[0].problem
+
+
 def test_a_link_in_a_zip_leads_nowhere(tmp_path, folder, find):
     link = zipfile.ZipInfo("away")
     link.external_attr = 0o120777 << 16

@@ -13,6 +13,7 @@ from upcard.support.files import reason
 MOST_FILES = 5_000
 MOST_MEGABYTES = 50  # of one zip, unpacked
 _MOST_MEGABYTES_IN_ALL = 1_000
+_MOST_FOLDERS_DEEP = 50
 
 # Python unpacks these two a piece at a time, and never past the size that the zip declares.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -53,6 +54,8 @@ class Unpacker:
                 raise UpcardError(f"The zip would write outside its folder, to {quote(name, 80)}.")
             if name.endswith(("/", "\\")) or any(map(self._is_litter, path.parts)):
                 continue
+            if len(path.parts) > _MOST_FOLDERS_DEEP:
+                raise UpcardError(f"The zip's folders are more than {_MOST_FOLDERS_DEEP} deep.")
             if member.flag_bits & _ENCRYPTED:
                 raise UpcardError("The zip needs a password.")
             if member.compress_type not in _METHODS:

@@ -9,7 +9,7 @@ import click
 from click.core import ParameterSource
 
 from upcard.cli._options import FILE, Callback, complete_presets
-from upcard.game.errors import UpcardError, quote
+from upcard.game.errors import UpcardError, note, quote
 from upcard.game.rules import Rules
 from upcard.support.rules_file import load_rules
 
@@ -67,3 +67,15 @@ def read_heats(text: str, settings: Iterable[str] | None = None) -> dict[str, Ru
         name = Path(source).stem if os.path.isfile(source) else source  # noqa: PTH113 - no error
         heats[f"{name} {number}" if name in heats else name] = rules
     return heats
+
+
+def fit_to_deal(rules: Rules, deal: str) -> Rules:
+    """The rules with whatever this way of dealing needs. A change of limit is announced."""
+    from upcard.game.duplicate import duplicate_rules
+
+    if deal == "separate":
+        return rules
+    fitted = duplicate_rules(rules)
+    if rules.max_bet is None:
+        note(f"A duplicate deal needs a greatest bet, so max_bet is {fitted.max_bet:,}.")
+    return fitted

@@ -22,7 +22,7 @@ from upcard.cli._options import (
     seed_option,
 )
 from upcard.cli._progress import progress_bar
-from upcard.cli._results import deal_option, heats_option, read_heats, results_options
+from upcard.cli._results import deal_option, fit_to_deal, heats_option, read_heats, results_options
 from upcard.cli._server import Seconds
 from upcard.game.errors import note
 from upcard.game.rules import Rules
@@ -123,7 +123,7 @@ def command(
     stop, event, duplicate = Event(), token_hex(8) if heats else None, deal == "duplicate"
     matches: dict[str, Match] = {}
     for number, (name, table) in enumerate(tables.items(), 1):
-        table = _for_duplicate(table) if duplicate else table
+        table = fit_to_deal(table, deal)
         its_seed = derive_seed(seed, f"heat {number}") if heats else seed
         terms = Terms(table, chart(table), rounds, its_seed, duplicate, timeout, time_bank)
         matches[name] = Match(field.entries, terms, history, stop, event)
@@ -159,15 +159,6 @@ def _find_field(bots: tuple[str, ...]) -> "Field":
     if field.handed_in:
         _say("Entries run with your own rights: they can read and change your files.")
     return field
-
-
-def _for_duplicate(rules: Rules) -> Rules:
-    from upcard.game.duplicate import duplicate_rules
-
-    fitted = duplicate_rules(rules)
-    if fitted.max_bet != rules.max_bet:
-        note(f"A duplicate deal needs a greatest bet, so max_bet is {fitted.max_bet:,}.")
-    return fitted
 
 
 def _publish(outcome: "Results", files: tuple[Path, ...], feedback: Path | None) -> None:

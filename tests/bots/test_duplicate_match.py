@@ -101,6 +101,16 @@ def test_heats_are_ranked_together_and_review_agrees(tmp_path):
     ]
 
 
+def test_a_separate_deal_records_who_did_not_finish(tmp_path):
+    history, typo = tmp_path / "h.jsonl", write(tmp_path, "typo.py", "def play(")
+    match("dealer", typo, "--deal", "separate", "--history", history)
+    reviewed = json.loads(invoke("review", history, "--json").stdout)["players"]
+    assert [(bot["name"], bot["finished"]) for bot in reviewed] == [
+        ("dealer", True),
+        ("typo", False),
+    ]
+
+
 def test_heats_cannot_go_with_rules():
     with pytest.raises(UpcardError, match="cannot go with --rules"):
         invoke("match", "basic", "--heats", "arena,vegas", "--rules", "vegas")

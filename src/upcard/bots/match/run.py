@@ -164,17 +164,17 @@ class Match:
 
     def _rank(self) -> None:
         notes = {name: note for name, t in self.tallies.items() if (note := self._unfinished(t))}
-        if not self.terms.duplicate:
-            self.standings = rank({name: t.score for name, t in self.tallies.items()}, notes)
-            return
-        from upcard.skill.duplicate import rank_sheets
+        if self.terms.duplicate:
+            from upcard.skill.duplicate import rank_sheets
 
-        self.standings = rank_sheets(self.sheets, notes)
-        if self._writers:
+            self.standings = rank_sheets(self.sheets, notes)
             finished = [tally.dealt for name, tally in self.tallies.items() if name not in notes]
-            self._last_writer().close_ranking(
-                list(self.tallies), unfinished=notes, rounds=min(finished, default=0)
-            )
+            rounds_ranked = min(finished, default=0)
+        else:
+            self.standings = rank({name: t.score for name, t in self.tallies.items()}, notes)
+            rounds_ranked = None  # each bot is ranked on all of its own
+        if self._writers:
+            self._last_writer().close_ranking(list(self.tallies), notes, rounds_ranked)
 
     def _unfinished(self, tally: Tally) -> str:
         if tally.stopped:

@@ -9,6 +9,7 @@ from msgspec import structs
 from tests.arena.page.conftest import browser  # noqa: F401
 from tests.bots.samples import STANDS, invoke, match, write
 from upcard import Rules, UpcardError
+from upcard.game.shuffles import seed_hash
 from upcard.report.publish import write_feedback, write_results
 from upcard.report.results import Heat, Results
 from upcard.skill.score import Score
@@ -106,6 +107,29 @@ def test_names_stay_text_in_a_page(tmp_path, visit, hostile):
     assert all(any(heading.startswith(f"{name} ") for heading in headings) for name in HOSTILE)
     overall = visit(tmp_path / "pages" / "index.html").locator(".ranking").first
     assert overall.locator("td.name").all_inner_texts() == HOSTILE
+
+
+def test_heats_show_the_seed_that_was_promised_and_a_heat_that_was_cut_short(
+    tmp_path, visit, hostile
+):
+    whole = hostile.heats[0]
+    cut_short = structs.replace(hostile, heats=[whole, structs.replace(whole, rounds=5)], seed=77)
+    write_results(tmp_path / "r.html", cut_short)
+    text = visit(tmp_path / "r.html").inner_text("main")
+    assert seed_hash(77) in text and "The last heat was ended after 5 rounds." in text
+
+
+def test_playing_like_the_solver_is_not_taken_for_betting_like_it(tmp_path, visit, hostile):
+    heat = hostile.heats[0]
+    first, *rest = heat.standings
+    standings = [structs.replace(first, same_as=("Index", "basic", "solver")), *rest]
+    write_results(
+        tmp_path / "r.html", Results("match", [structs.replace(heat, standings=standings)])
+    )
+    assert visit(tmp_path / "r.html").locator("td.name small").all_inner_texts() == [
+        "Same bets and moves as Index and the built-in basic",
+        "Every move was the best",
+    ]
 
 
 def test_names_stay_text_in_a_spreadsheet(tmp_path, hostile):

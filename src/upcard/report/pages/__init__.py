@@ -18,7 +18,7 @@ from upcard.report.results import Results
 from upcard.report.standings import decimals, verdict
 from upcard.skill.feedback import small
 from upcard.skill.score import Estimate
-from upcard.skill.standings import DUPLICATE_TIEBREAK, TIEBREAK, Standing
+from upcard.skill.standings import DUPLICATE_TIEBREAK, SOLVER, TIEBREAK, Standing
 from upcard.strategy.chart import HEADINGS
 from upcard.support.processes import command_line
 from upcard.support.text import counted, printable, signed
@@ -50,6 +50,7 @@ def _templates() -> Environment:
     )
     templates.globals |= {
         "gap_scale": gap_scale,
+        "likeness": _likeness,
         "move_colours": COLOURS,
         "race_plot": race_plot,
         "suits": dict(zip("SHDC", "♠♥♦♣", strict=True)),
@@ -82,6 +83,18 @@ def _places(standings: Sequence[Standing], overall: object) -> int:
 def _margin(result: Estimate, places: int) -> str:
     margin = result.margin()
     return "± ?" if margin is None else f"± {margin:,.{places}f}"
+
+
+def _likeness(own: Standing, standings: Sequence[Standing]) -> list[str]:
+    """Whom a bot played like. To play like the solver says nothing of its bets."""
+    entrants = {standing.name for standing in standings}
+    others = [
+        name if name in entrants else f"the built-in {name}"
+        for name in own.same_as
+        if name != SOLVER
+    ]
+    remarks = [f"Same bets and moves as {_few(others)}"] if others else []
+    return [*remarks, "Every move was the best"] if SOLVER in own.same_as else remarks
 
 
 def _few(names: Sequence[str]) -> str:

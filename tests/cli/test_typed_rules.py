@@ -34,6 +34,7 @@ from upcard.support.text import read_whole_number
         ("double_on=9,10,11", {"double_on": "9-11"}),
         ("surrender=false", {"surrender": "none"}),
         ("surrender=Early_Except_Ace", {"surrender": "early-except-ace"}),
+        ("ls=no", {"surrender": "none"}),
         ("charlie=6", {"charlie": 6}),
         ("charlie=off", {}),
         ("chips=1M max_bet=2.5k", {"chips": 1_000_000, "max_bet": 2500}),
@@ -51,6 +52,10 @@ def test_a_setting(settings, changes):
         ("2D", {"decks": 2, "reshuffle_below": 26}),
         ("h17", {"hit_soft_17": True}),
         ("6/5", {"blackjack_pays": "6:5"}),
+        ("2D 1.5/2", {"decks": 2, "reshuffle_below": 26}),
+        ("six decks. H17 & DAS + LS", {"hit_soft_17": True}),
+        ("double after split allowed, resplit to 3 hands", {"max_hands": 3}),
+        ("double 9,10,11, BJ 6-5", {"double_on": "9-11", "blackjack_pays": "6:5"}),
         ("6D 5/6", {"reshuffle_below": 52}),
         (
             "8 decks, S17, no DAS, RSA, 6:5, 80%",
@@ -87,6 +92,11 @@ def test_a_setting(settings, changes):
 )
 def test_a_table_in_shorthand(table, changes):
     assert load_rules(table) == Rules(**changes)
+
+
+def test_resplit_is_not_taken_for_resplit_aces():
+    with pytest.raises(UpcardError, match="Set max_hands"):
+        load_rules("vegas", ["resplit=false"])
 
 
 def test_shorthand_can_start_from_a_preset():

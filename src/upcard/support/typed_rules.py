@@ -14,18 +14,19 @@ from upcard.support.text import read_whole_number
 PENETRATION = "penetration"
 
 _OTHER_NAMES = {
-    "decks": ("deck", "num_decks", "number_of_decks"),
+    "decks": ("deck", "n_decks", "num_decks", "number_of_decks"),
     "hit_soft_17": ("h17", "hits_soft_17", "dealer_hits_soft_17"),
     "dealer_peeks": ("peek", "peeks", "dealer_peek"),
     "blackjack_pays": ("blackjack", "bj", "bj_pays", "payout", "blackjack_payout"),
     "double_on": ("double",),
     "double_after_split": ("das",),
+    "surrender": ("ls", "allow_surrender"),
     "resplit_aces": ("rsa",),
     "hit_split_aces": ("hsa",),
     "chips": ("bankroll",),
     "min_bet": ("minimum_bet",),
     "max_bet": ("maximum_bet",),
-    PENETRATION: ("pen", "dealt"),
+    PENETRATION: ("pen", "dealt", "deck_penetration"),
 }
 _OPPOSITES = {
     "hit_soft_17": ("s17", "stand_soft_17", "stands_soft_17", "dealer_stands_soft_17"),
@@ -38,6 +39,7 @@ _UNCLEAR = {
     "cut": "reshuffle_below, the cards left behind the cut card, or penetration, as in 75%",
     "max_splits": "max_hands, which is one more than the splits",
     "splits": "max_hands, which is one more than the splits",
+    "resplit": "max_hands, which is 2 where no pair is split again, or resplit_aces",
     "late_surrender": "surrender=late or surrender=none",
     "early_surrender": "surrender=early or surrender=none",
 }
@@ -46,8 +48,8 @@ _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
 _NONE = (*_NO, "none", "null", "", "no-limit", "unlimited")
 _OTHER_VALUES = {
     "surrender": dict.fromkeys(_NONE, "none")
-    | dict.fromkeys((*_YES, "ls"), "late")
-    | {"es": "early", "es10": "early-except-ace"},
+    | dict.fromkeys((*_YES, "ls", "late-surrender"), "late")
+    | {"es": "early", "early-surrender": "early", "es10": "early-except-ace"},
     "double_on": dict.fromkeys(("any-two", "any-two-cards", "any-2", "da2", "all"), "any"),
     "blackjack_pays": {"even": "1:1", "even-money": "1:1"},
     "dealer_blackjack_takes": {"obo": "opening-bet", "original-bet": "opening-bet"},

@@ -64,14 +64,14 @@ def with_ranges(chart):
     return text.replace("soft 13", "A2-A3").replace("soft 19", '"A,8-10"')
 
 
-def with_a_surrender_table(chart):
+def with_a_surrender_table(chart, yes="SUR", no=""):
     plain = {"Rh": "H"}
     splits = dict.fromkeys(("H", "S", "Dh"), "N") | {"P": "Y"}
     return (
         table(of_kind(chart, "pair", codes=splits), "PAIR SPLITTING")
         + table(of_kind(chart, "soft"), "SOFT TOTALS")
         + table(of_kind(chart, "hard", codes=plain), "HARD TOTALS")
-        + table([["16", *[""] * 7, "SUR", "SUR", "SUR"], ["15", *[""] * 8, "SUR", ""]], "SURRENDER")
+        + table([["16", *[no] * 7, yes, yes, yes], ["15", *[no] * 8, yes, no]], "SURRENDER")
     )
 
 
@@ -87,6 +87,15 @@ def one_cell_a_line(chart):
         for label, *codes in rows_of(chart)
         for upcard, code in zip(UPCARDS, codes, strict=True)
     )
+
+
+def with_flags(chart):
+    lines = ["total,is_soft,is_pair,dealer,action"]
+    for line in one_cell_a_line(chart).splitlines():
+        kind, key, rest = line.split(",", 2)
+        total = key if kind != "pair" else 12 if key == "A" else 2 * int(key)
+        lines.append(f"{total},{kind == 'soft' or key == 'A'},{kind == 'pair'},{rest}")
+    return "\n".join(lines)
 
 
 def transposed(chart, separator=","):
@@ -125,6 +134,23 @@ FORMS = {
         table(of_kind(c, kind)) for kind in ("hard", "soft", "pair")
     ),
     "a surrender table and Y/N": with_a_surrender_table,
+    "surrenders marked X": lambda c: with_a_surrender_table(c, "X"),
+    "surrenders ticked": lambda c: with_a_surrender_table(c, "✓"),
+    "surrenders as 1 and 0": lambda c: with_a_surrender_table(c, "1", "0"),
+    "numbered titles": lambda c: "".join(
+        f"Table {number}: {kind} totals vs dealer\n" + table(of_kind(c, kind))
+        for number, kind in enumerate(("pair", "soft", "hard"), 1)
+    ),
+    "totals in brackets": lambda c: re.sub(
+        r"soft (\d+)", lambda total: f"A{int(total[1]) - 11} ({total[1]})", chart_csv(c)
+    ),
+    "ranges in words": lambda c: (
+        with_ranges(c).replace("8 or less", "under 9").replace("17+", "17 up")
+    ),
+    "drawn in a box": lambda c: table(rows_of(c), separator=" │ "),
+    "flags for soft and pair": with_flags,
+    "lines with vs": lambda c: re.sub(r",(.*),(.*),", r" \1 vs \2: ", one_cell_a_line(c)),
+    "lines with arrows": lambda c: re.sub(r",(.*),(.*),", r" \1 \2 -> ", one_cell_a_line(c)),
     "side by side": side_by_side,
     "ranges": with_ranges,
     "obvious rows left out": lambda c: re.sub(
@@ -175,6 +201,10 @@ def test_what_was_assumed_is_said_and_a_whole_chart_needs_no_note(vegas, read):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
+        (lambda text: text + "Surrender\n16,,,,,,,,?,Y,Y", "write Y or N, not '\\?'"),
+        (lambda text: text + "h " * 40 + ",H" * 10, "a hand is written as"),
+        (lambda text: text * 200, "the limit is 50,000 cells"),
+        (lambda text: (",".join(UPCARDS) + ",") * 2000, "is not a chart"),
         (lambda text: text.replace(",P", ",S"), "S both for stand and for split"),
         (lambda text: re.sub(r"soft.*\n", "", text), "no row for soft 13"),
         (lambda text: re.sub(r"(soft|pair).*\n", "", text), "has only hard totals"),
@@ -209,6 +239,12 @@ INDEXES = [
         "|3|11 v A|1|Double|\n|4|13 v 2|-1|Hit|\n|5|Insurance|3|Take|",
         "My indexes\n12 against 3: stand from +2\nT,T vs 6: split at 4 or more\n"
         "11 v A, double if TC >= 1\n13 against 2: stand from −1\nInsurance: take from 3",
+        "Stand on 12 vs 3 at +2 or higher\nSplit 10,10 vs 6 at 4\nDouble 11 vs A at +1\n"
+        "Hit 13 vs 2 below -1\nTake insurance at +3",
+        "Hand,Dealer,Index,Basic play,Index play\n12,3,2,H,S\nTT,6,4,S,P\n11,A,1,H,D\n"
+        "13,2,-1,S,H\nAny,A,3,,Insurance",
+        "Type,Total,Dealer,Direction,TC,Action\nhard,12,3,>=,2,S\npair,10,6,>,3,P\n"
+        "hard,11,A,>=,1,D\nhard,13,2,<=,-2,H\n,Insurance,A,>=,3,",
     ],
 )
 def test_every_form_is_the_same_indexes(text, vegas, read):
@@ -218,6 +254,38 @@ def test_every_form_is_the_same_indexes(text, vegas, read):
 def test_an_index_that_changes_only_the_second_move_is_not_turned_round(vegas, read):
     found, _ = read("hand,upcard,count,play\n16,10,0,Rs", read_indexes, vegas)
     assert found == [Deviation("hard", "16", 10, "Rs", 0)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("hand,upcard,count,play\n10,9,-2,Hit", Deviation("hard", "10", 9, "H", -2, below=True)),
+        (
+            "hand,upcard,count,below,play\npair 9,2,-3,True,S",
+            Deviation("pair", "9", 2, "S", -3, below=True),
+        ),
+    ],
+)
+def test_a_play_for_low_counts_is_not_made_at_high_ones(text, expected, vegas, read):
+    assert read(text, read_indexes, vegas) == ([expected], None)
+
+
+def test_the_charts_own_play_is_turned_round_beside_a_higher_index(vegas, read):
+    found, _ = read("hand,upcard,count,play\n15,10,0,R\n15,10,4,Rs", read_indexes, vegas)
+    assert found == [
+        Deviation("hard", "15", 10, "H", 0, True),
+        Deviation("hard", "15", 10, "Rs", 4),
+    ]
+
+
+def test_the_charts_own_play_is_kept_where_it_ends_another_index(vegas, read):
+    found, _ = read("hand,upcard,count,play\n12,4,>=2,Dh\n12,4,>=5,S", read_indexes, vegas)
+    assert found == [Deviation("hard", "12", 4, "Dh", 2), Deviation("hard", "12", 4, "S", 5)]
+
+
+def test_which_of_several_columns_of_counts_is_used_is_said(vegas, read):
+    with pytest.warns(Note, match="The one used is 'S17 index'"):
+        read("Hand,Dealer,S17 index,H17 index,Play\n11,A,1,-1,D", read_indexes, vegas)
 
 
 def test_an_index_that_stands_where_the_chart_surrenders_is_pointed_out(vegas, read):

@@ -62,7 +62,7 @@ def test_a_chart_reads_the_same_however_it_was_saved(tmp_path, how):
         (joined(ROWS[:-2]), "no row for pair A"),
         (joined(ROWS[1:]), "no row has the headings 2, 3"),
         ("", "is not a chart"),
-        ('"' + "x," * 100_000, "cannot be read as CSV"),
+        (',"' + "x" * 200_000, "cannot be read as CSV"),
         (b"PK\x03\x04\x00\x00", "not a text file"),
     ],
     ids=lambda value: str(value)[:20],

@@ -115,9 +115,8 @@ def _rows_of(entry: Entry, bare: Kind, pairs_by_total: bool = False) -> Iterator
             if 1 <= number <= 11:
                 yield kind, 1 if number == 11 else number, 0
         elif kind == "soft" and number <= 10:
-            if (
-                len(entry.hands.numbers) < 4
-            ):  # it is the ace's other card, unless it is "15 or less"
+            # It is the ace's other card, unless it is part of a long range such as "15 or less".
+            if len(entry.hands.numbers) < 4:
                 yield kind, number + 11, cards
         elif (5 if kind == "hard" else 12) <= number <= 21:
             yield kind, number, cards
@@ -165,11 +164,12 @@ class _Reading:
             (entry.hands.kind or kinds[entry.table]) == "pair" and entry.hands.numbers[0] > 11
             for entry in entries
         )
+        marks = self._marks_for_surrender([e for e in entries if e.title.section == "surrender"])
         for entry in entries:
             for row in _rows_of(entry, kinds[entry.table], by_total):
                 if entry.title.section == "surrender":
-                    if (play := read_play(entry.play.text)) and {SURRENDER, SPLIT} & {*play.moves}:
-                        self.surrenders.add((row, entry.upcard))  # "Y" reads as a split
+                    if entry.play.text in marks:
+                        self.surrenders.add((row, entry.upcard))
                     continue
                 other = self.cells.setdefault((row, entry.upcard), entry)
                 if other.play.text == entry.play.text:
@@ -178,6 +178,26 @@ class _Reading:
                 if other.label == entry.label:
                     fault = "the ten-valued upcards have different plays, but are one card here."
                 raise SheetError(f"{entry.label.where(False)}: {fault}")
+
+    def _marks_for_surrender(self, entries: list[Entry]) -> set[str]:
+        """The texts that mean yes in a table of surrenders, such as R, Y or a lone kind of mark."""
+        plays = {entry.play.text: read_play(entry.play.text) for entry in entries}
+        plays = {text: play for text, play in plays.items() if text not in ("", "0", "false")}
+        # "Y" reads as a split.
+        marks = {
+            text for text, play in plays.items() if play and {SURRENDER, SPLIT} & {*play.moves}
+        }
+        others = [text for text, play in plays.items() if play != Play()]
+        if not marks and len(others) == 1:
+            self.assumed[f"{quote(others[0].upper())} is taken to mark the surrenders"] = None
+            return set(others)
+        for entry in entries:
+            if entry.play.text in plays and plays[entry.play.text] is None:
+                raise SheetError(
+                    f"{entry.play.where()}: in the table of surrenders, write Y or N,"
+                    f" not {quote(entry.play.typed)}."
+                )
+        return marks
 
     def _kinds_of_tables(self, entries: list[Entry]) -> dict[int, Kind]:
         """What a bare number means in each table. Untitled, they are told by what they hold."""
@@ -256,10 +276,9 @@ class _Reading:
         """A bare D or R does not say what to do where it is not allowed."""
         kind, number, _ = row
         code = usual_code(kind, number, doubles)
-        if (doubles and DOUBLE in self.has_fallbacks) or Play(
-            (DOUBLE, STAND)
-        ) in self.own_codes.values():
-            return "Dh" if doubles else code  # beside Ds, a D can only be the other
+        has_own_code_for_ds = Play((DOUBLE, STAND)) in self.own_codes.values()
+        if doubles and (DOUBLE in self.has_fallbacks or has_own_code_for_ds):
+            return "Dh"  # beside Ds, a D can only be the other
         if code[1] != "h":
             meaning = ", or else ".join(CODES[code])
             self.assumed[f"{entry.play.typed} on {_name(row)} is taken for {meaning}"] = None
@@ -325,9 +344,8 @@ class _Reading:
                 by_cards[_name(row)] = codes
             else:
                 tables[kind][value_name(number)] = codes
-        if tables["soft"].get("12") == [
-            c if "P" not in c.upper() else "H" for c in tables["pair"]["A"]
-        ]:
+        unsplit_aces = ["H" if "P" in code.upper() else code for code in tables["pair"]["A"]]
+        if tables["soft"].get("12") == unsplit_aces:
             del tables["soft"]["12"]  # it says no more than the pair's row does
         return Chart(tables["hard"], tables["soft"], tables["pair"], by_cards or None)
 

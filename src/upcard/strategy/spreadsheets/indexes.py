@@ -24,18 +24,25 @@ from upcard.strategy.spreadsheets.words import read_hands, read_play, read_upcar
 from upcard.strategy.system import Deviation, check_count
 
 _HEADINGS = {
-    "count": r".*(?:count|index|threshold).*|tc.*|rc",
+    "chart's play": r"(?:basic|normal|default|standard|usual|chart|bs)\b.*",
+    "count": r"(?!.* (?:action|move|play)$).*(?:count|index|threshold).*|.* to play|tc.*|rc",
+    "side": r"direction|operator|op|comparison|sign|when|below",
+    "kind": r"(?:hand )?(?:kind|type|category)",
     "both": r"(?:hand|player) v(?:s\.?)? .+|situation",
     "upcard": r".*(?:dealer|up ?card).*|up|vs?\.?|against",
     "play": r".*(?:action|move|play|decision|deviation)",
     "hand": r".*(?:hand|player|total).*",
 }
 _AGAINST = r" ?(?:against|versus|vs\.?|v\.?) ?"
+_INSURANCE = r"(?:take |buy )?insur\w*"
 _SENTENCE = (
-    rf"(?:\d+[.)] )?(?:(?P<hand>.+?){_AGAINST}(?P<upcard>\w+)|(?P<insurance>insur\w+))[ :,;-]+"
+    r"(?:\d+[.)] )?(?:(?P<play_first>hit|stand|double|split|surrender)(?: down)?(?: on| with)? )?"
+    rf"(?:(?P<hand>.+?){_AGAINST}(?P<upcard>\w+)|(?P<insurance>{_INSURANCE}))[ :,;-]+"
     r"(?P<play>[a-z /]*?) ?(?:(?:at|if|when) )?(?:a )?(?:(?:true count|tc)(?: of| is)? ?)?"
     r"(?P<count>(?:from |below |above |under |over )?[<>=+\d -]+[a-z ]*?)\.?"
 )
+# What a column for the side of the index puts in front of the count. "true" is under "below".
+_SIDES = {"true": "<", "false": ">=", "at or above": ">=", "at or below": "<=", "+": ">="}
 # How a count is written (N is the number, and spaces are gone), whether
 # the play is for the counts below it, and what to add to it.
 _COUNTS = (
@@ -68,7 +75,7 @@ def read_indexes(path: Path, chart: Chart | None = None) -> tuple[list[Deviation
     insure_at = None
     try:
         for line in _lines(path, text):
-            if line.hand.text.startswith(("insur", "take insur")):
+            if any(re.match(_INSURANCE, each.text) for each in (line.hand, line.play) if each):
                 if insure_at is not None:
                     where = line.hand.where(False)
                     raise SheetError(f"{where}: insurance is there twice. Keep one row for it.")
@@ -94,6 +101,7 @@ def _lines(path: Path, text: str) -> Iterator[_Line]:
         for start, row in enumerate(rows):
             columns = columns_named(row, _HEADINGS)
             if "count" in columns and len(columns) > 1 and _names_the_hand(columns, rows[start:]):
+                _note_further_counts(path, row)
                 yield from _under_headings(rows[start + 1 :], columns, len(row))
                 return
     sentences = list(_sentences(text))
@@ -103,6 +111,12 @@ def _lines(path: Path, text: str) -> Iterator[_Line]:
             " Save it as CSV, with those headings above the first hand."
         )
     yield from sentences
+
+
+def _note_further_counts(path: Path, headings: Row) -> None:
+    first, *others = (each for each in headings if "count" in columns_named([each], _HEADINGS))
+    if others:
+        note(f"{path} has several columns of counts. The one used is {quote(first.typed)}.")
 
 
 def _names_the_hand(columns: dict[str, int], rows: list[Row]) -> bool:
@@ -138,6 +152,13 @@ def _under_headings(rows: list[Row], columns: dict[str, int], width: int) -> Ite
         if "both" in cells:
             both = cells.pop("both")
             cells["hand"], cells["upcard"] = _halves(both) or (both, both._replace(text=""))
+        if "kind" in cells and read_hands(
+            (with_kind := joined([cells["kind"], cells["hand"]])).text
+        ):
+            cells["hand"] = with_kind
+        if "side" in cells and cells["side"].text and not read_play(cells["side"].text):
+            side = cells["side"]._replace(text=_SIDES.get(cells["side"].text, cells["side"].text))
+            cells["count"] = joined([side, cells["count"]])
         filled = sum(bool(each.text.strip("-: ")) for each in cells.values())
         is_heading = "count" in columns_named(row, _HEADINGS) and not read_hands(cells["hand"].text)
         if (filled >= 2 or read_hands(cells["hand"].text)) and not is_heading:
@@ -157,12 +178,12 @@ def _sentences(text: str) -> Iterator[_Line]:
                     match["hand"] or match["insurance"],
                     match["upcard"] or "",
                     match["count"],
-                    match["play"],
+                    match["play_first"] or match["play"],
                 )
             )
             any_found = True
             yield _Line(hand, upcard, count, play if play.text else None)
-        elif re.search(rf"\d{_AGAINST}[\da]", line.text):
+        elif re.search(rf"[\dat]s?{_AGAINST}(?:\d|[at]\b|ace|ten)|insur.*\d", line.text):
             faults.append(line)
     if any_found and faults:
         raise SheetError(
@@ -191,13 +212,8 @@ def _deviation(path: Path, line: _Line) -> Deviation:
         code = "P" if kind == "pair" else "S" if stands else usual_code(kind, number, True)
     else:
         code = _code(line.play, kind, number)
-    if (
-        code == "H"
-        and kind == "hard"
-        and number >= 12
-        and re.fullmatch(r"[+-]?\d+", line.count.text)
-    ):
-        note(f"{path}: a hit on hard 12 or more is taken to be for the counts below its index.")
+    if code == "H" and re.fullmatch(r"[+-]?\d+", line.count.text):
+        note(f"{path}: a hit with a bare number is taken to be for the counts below that number.")
         below = True
     return Deviation(kind, value_name(number), upcard, code, index, below)
 
@@ -231,8 +247,7 @@ def _beside_the_chart(path: Path, deviations: list[Deviation], chart: Chart) -> 
     result, turned = [], []
     for each in deviations:
         charted = chart.code(each.situation)
-        alone = sum(other.situation == each.situation for other in deviations) == 1
-        if alone and each.code == charted:
+        if each.code == charted and not any(_bounds(each, other) for other in deviations):
             code = _other_code(each.situation, charted, chart)
             each = Deviation(each.kind, each.key, each.upcard, code, each.index, not each.below)
             side = "below" if each.below else "from"
@@ -246,6 +261,13 @@ def _beside_the_chart(path: Path, deviations: list[Deviation], chart: Chart) -> 
     if turned:
         note(f"{path} repeats the chart's own play in places. That means: {'; '.join(turned)}.")
     return result
+
+
+def _bounds(charted: Deviation, other: Deviation) -> bool:
+    """Whether an index with the chart's own play marks where another index stops."""
+    if other is charted or other.situation != charted.situation:
+        return False
+    return other.below != charted.below or (other.index < charted.index) != charted.below
 
 
 def _other_code(situation: Situation, charted: str, chart: Chart) -> str:

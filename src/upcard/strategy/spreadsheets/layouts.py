@@ -23,6 +23,7 @@ from upcard.strategy.spreadsheets.words import (
 HAND_FORMS = "16, hard 16, A7, soft 18, 8,8, pair 8, 13-16 or 17+"
 
 _LONGEST_LABEL = 5  # cells, as in "hard 16 with 4 cards" split at its spaces
+_MOST_TABLES_ABREAST = 8
 
 
 class Entry(NamedTuple):
@@ -94,7 +95,9 @@ def _headings(row: Row) -> list[dict[int, int]]:
 def _stacked(rows: list[Row]) -> list[Row]:
     """Tables that stand side by side, one under another."""
     for row in rows:
-        if len(tables := _headings(row)) > 1:
+        if len(tables := _headings(row)) > _MOST_TABLES_ABREAST:
+            return []  # these are the upcards of a list of cells, turned on its side
+        if len(tables) > 1:
             last = max(tables[0])
             if row[0].aligned:
                 edge = row[last].column + 2  # a code may start a little to the right of its heading
@@ -170,7 +173,10 @@ def _hands_of(
     filled = sum(0 < len(cell.text) <= 3 for _, cell in plays)
     for label in [joined(labels), *reversed(labels)] if labels else []:
         if hands := read_hands(label.text):
-            is_data = understood >= (1 if title.section == "surrender" else 3) or filled >= 9
+            if title.section == "surrender":  # most of its cells may be empty
+                is_data = understood >= 1 or filled >= 1
+            else:
+                is_data = understood >= 3 or filled >= 9
             return (label, hands) if is_data else None
     label = joined(labels or [plays[0][1]._replace(typed="", text="")])
     if understood >= 8 and label.text not in ("bj", "blackjack"):
@@ -180,6 +186,7 @@ def _hands_of(
     return None
 
 
+_BETWEEN_CELLS = ("", "v", "vs", "vs.", "against", ":", "=", "->", "=>", "→")
 _LINE_HEADINGS = {
     "upcard": r".*(?:dealer|up ?card).*|up|vs?",
     "play": r".*(?:action|move|play|decision|code|strategy)",
@@ -205,14 +212,20 @@ def _from_lines(rows: list[Row]) -> list[Entry]:
                 continue
             cells = {name: row[place] for name, place in columns.items()}
             kind = [cells["kind"]] if "kind" in cells else []
-            for name in ("soft", "pair"):
-                if name in cells and cells[name].text in ("true", "1", "yes", "y", name):
-                    kind = [cells[name]._replace(text=name)]
+            flags = [
+                cells[name]._replace(text=name)
+                for name in ("soft", "pair")
+                if name in cells and cells[name].text in ("true", "1", "yes", "y", name)
+            ]
+            kind = flags[-1:] or kind
             has_total = any(character.isdigit() for character in cells["hand"].text)
             hand = cells["hand"] if has_total else cells.get("pair card", cells["hand"])
+            if len(flags) == 2:  # the only soft pair
+                hand = hand._replace(text="a")
             label, upcard, play = joined([*kind, hand]), cells["upcard"], cells["play"]
-        elif 3 <= len(filled := [cell for cell in row if cell.text]) <= 5:
+        elif 3 <= len(filled := [cell for cell in row if cell.text not in _BETWEEN_CELLS]) <= 5:
             label, upcard, play = joined(filled[:-2]), filled[-2], filled[-1]
+            upcard = upcard._replace(text=upcard.text.removesuffix(":"))
         else:
             continue
         hands, value = read_hands(label.text), read_upcard(upcard.text)

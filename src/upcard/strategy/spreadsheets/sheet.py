@@ -13,10 +13,12 @@ from upcard.support.files import read_text
 
 SPACES = " "  #: the separator of a table that is aligned with spaces
 
-_SEPARATORS = (",", ";", "\t", "|", SPACES)
+_SEPARATORS = (",", ";", "\t", "|", "│", SPACES)
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
-_MOST_CELLS = 100_000
-_PLAIN = str.maketrans({"≥": ">=", "≤": "<=", "−": "-", "–": "-", "’": "'", "*": "", "`": ""})
+_MOST_CELLS = 50_000
+_PLAIN = str.maketrans(
+    {"≥": ">=", "≤": "<=", "’": "'"} | dict.fromkeys("−–—", "-") | dict.fromkeys("*`\ufe0f", "")
+)
 
 
 class Cell(NamedTuple):
@@ -56,7 +58,8 @@ def ways_to_split(path: Path, text: str) -> Iterator[list[Row]]:
     for separator in _SEPARATORS:
         if separator not in text:
             continue
-        if text.count(separator) + text.count("\n") > 4 * _MOST_CELLS:
+        cells = len(text.split()) if separator == SPACES else text.count(separator)
+        if cells + text.count("\n") > _MOST_CELLS:
             raise UpcardError(f"{path} is too large: the limit is {_MOST_CELLS:,} cells.")
         try:
             yield _aligned_rows(text) if separator == SPACES else _separated_rows(text, separator)

@@ -1,6 +1,7 @@
 """What people write for an upcard, a hand and a play. Every text here is in lower case."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from upcard.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move
@@ -23,12 +24,14 @@ _KINDS: dict[str, Kind] = {
 }
 _KIND = "|".join(_KINDS)
 _IDLE_WORDS = (
-    r"\(.*\)|'s\b|\b(?:totals?|hands?|players?|your|dealers?|upcards?|table|chart|strategy|late)\b"
+    r"\(.*\)|'s\b|^(?:table )?\d[.:)]"
+    r"|\b(?:totals?|hands?|players?|your|dealers?|upcards?|table|chart|strategy|late|vs|when to)\b"
 )
 
 HIGHEST = 21
 
 
+@lru_cache(maxsize=4096)
 def read_upcard(text: str) -> int | None:
     """``10``, ``T``, ``Ace``, ``vs 7`` or ``10/J/Q/K``, as a value from 1 to 10."""
     text = re.sub(r"^(?:dealer|upcard|up|vs|v|d)[ ._-]*(?=\w)", "", text)
@@ -60,8 +63,15 @@ class Hands(NamedTuple):
     cards: int = 0
 
 
+@lru_cache(maxsize=4096)
 def read_hands(text: str) -> Hands | None:
     """``hard 16``, ``H16``, ``16``, ``A7``, ``8,8``, ``13-16``, ``17+`` and the like."""
+    if both := re.fullmatch(r"(.+?) ?\((.+)\)", text[:60]):  # "A7 (18)" says it twice
+        return _read_label(text) or (_read_label(both[2]) and _read_label(both[1]))
+    return _read_label(text)
+
+
+def _read_label(text: str) -> Hands | None:
     text = re.sub(r"\b(?:totals?|of|hands?)\b|[\[\]():\"]", " ", text[:60].replace("_", " "))
     text = " ".join(text.split())
     if match := re.fullmatch(r"(.+) with (\d) cards", text):
@@ -72,6 +82,8 @@ def read_hands(text: str) -> Hands | None:
     return _open_range(text) or _closed_range(text)
 
 
+# Without the cache, a run of plays such as "h h s h" would take time that doubles with each letter.
+@lru_cache(maxsize=4096)
 def _one_hand(text: str, kind: Kind | None = None) -> Hands | None:
     match = re.fullmatch(rf"({_KIND})[ -]?(.+)", text)
     if match and (hands := _one_hand(match[2], _KINDS[match[1]])):
@@ -87,7 +99,7 @@ def _one_hand(text: str, kind: Kind | None = None) -> Hands | None:
         return _just("pair", _CARDS[text])
     if match := re.fullmatch(r"a(1[2-9]|2[01])", text):
         return _just("soft", int(match[1]))
-    if match := re.fullmatch(rf"({_CARD})[ ,/+&-]*({_CARD})", text):
+    if match := re.fullmatch(rf"({_CARD})(?: and |[ ,/+&-]*)({_CARD})", text):
         low, high = sorted(_CARDS[card] for card in match.groups())
         if low == high:
             return _just("soft", 12) if (kind, low) == ("soft", 1) else _just("pair", low)
@@ -102,12 +114,12 @@ def _just(kind: Kind | None, number: int) -> Hands:
 
 def _open_range(text: str) -> Hands | None:
     forms = (
-        (r"(.+?) ?(?:\+|(?:or|and|&) (?:more|up|higher|above|over))", 0, True),
+        (r"(.+?) ?(?:\+|up|plus|(?:or|and|&) (?:more|up|higher|above|over))", 0, True),
         (r"(.+?) ?(?:-|(?:or|and|&) (?:less|fewer|lower|below|under))", 0, False),
         (r"(\D*?)>= ?(.+)", 0, True),
         (r"(\D*?)(?:<=|up to) ?(.+)", 0, False),
-        (r"(\D*?)> ?(.+)", 1, True),
-        (r"(\D*?)< ?(.+)", -1, False),
+        (r"(\D*?)(?:>|over|more than) ?(.+)", 1, True),
+        (r"(\D*?)(?:<|under|less than) ?(.+)", -1, False),
     )
     for form, step, upwards in forms:
         match = re.fullmatch(form, text)
@@ -120,7 +132,7 @@ def _open_range(text: str) -> Hands | None:
 
 def _closed_range(text: str) -> Hands | None:
     """``hard 13-16``, ``A2-A3``, ``A,8-10``, or a list of two neighbours such as ``2,2 3,3``."""
-    for joint in re.finditer(r" ?(?:-|to|\.\.|(,|/|or|and|&| )) ?", text):
+    for joint in re.finditer(r" ?(?:-|to|thru|through|\.\.|(,|/|or|and|&| )) ?", text):
         first, last = _one_hand(text[: joint.start()]), _one_hand(text[joint.end() :])
         if not (first and last) or last.kind not in (None, first.kind):
             continue
@@ -145,12 +157,13 @@ _MOVES = {
     STAND: "stand|stay|stick|std|st|s",
     DOUBLE: "double ?down|double|dbl|dd|db|d",
     SURRENDER: "surrender|surr|sur|su|sr|r|u",
-    SPLIT: "split|spl|sp|p|yes|y",
+    SPLIT: "split|spl|sp|p|yes|y|✓|✔",
 }
 _NO = r"no?|-+|(?:do not|don'?t|no) ?(?:split|surrender)?"
 _OR_ELSE = r"(?:if (?:allowed|possible|able)|or|else|otherwise|[ ,/;()_-])*"
 
 
+@lru_cache(maxsize=4096)
 def read_play(text: str) -> Play | None:
     """``Dh``, ``D``, ``SP``, ``Ph``, ``Y/N``, ``Uh``, ``double or stand`` and the like."""
     if len(text) > 60:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from upcard.game.errors import UpcardError, either, note, quote
 from upcard.game.moves import DOUBLE, HIT, SPLIT, SURRENDER
 from upcard.strategy.chart import CODES, ROWS, Chart, Kind, Situation, codes_for, value_name
-from upcard.strategy.spreadsheets.charts import usual_code
+from upcard.strategy.spreadsheets.chart_builder import usual_code
 from upcard.strategy.spreadsheets.layouts import HAND_FORMS, columns_named
 from upcard.strategy.spreadsheets.sheet import (
     Cell,

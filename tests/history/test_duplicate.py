@@ -101,6 +101,12 @@ def test_before_the_seed_is_shown_the_scores_are_the_same(path):
     assert found == pytest.approx({s.name: s.adjusted.mean for s in standings if s.finished})
 
 
+def test_a_heat_that_was_left_out_does_not_count(path):
+    first = contest(path, rounds=100, ranked_on=100, event="finals")
+    contest(path, rounds=5, ranked_on=0, seed=8, shown=8, event="finals")
+    assert_same(reviewed(path)["overall"], overall([(ARENA, first)]))
+
+
 def test_heats_are_ranked_one_by_one_and_overall(path):
     games = ARENA, Rules.preset("casual", max_bet=5)
     heats = [(rules, contest(path, rules, event="finals")) for rules in games]

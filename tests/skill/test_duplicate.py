@@ -150,6 +150,12 @@ def test_copies_score_the_same_and_are_placed_in_order_of_entry(scorer, plays, s
     assert verdict(standings) == "copy wins on the tiebreak, tied with original."
 
 
+def test_an_entrant_with_a_built_in_bots_name_is_not_taken_for_it(sheets):
+    lines = rank_sheets({"mine": sheets["solved_chart"], "basic": sheets["slipped_chart"]})
+    assert lines[0].same_as == ("built-in basic",)
+    assert "mine and the built-in basic made" in remarks(lines)[1]
+
+
 def test_the_built_in_counter_is_recognised_and_a_near_copy_is_not(scorer):
     plays = plays_of(Bot.from_module("mine", counter), scorer.shoes)[:300]
     near = [*plays[:-1], replace(plays[-1], bet=plays[-1].bet + 1 - 2 * (plays[-1].bet == 150))]

@@ -42,7 +42,14 @@ class Review:
         seats = [seat for seat, name in record.names.items() if self._wanted(name)]
         if not (seats or header.duplicate):  # a duplicate bot's place depends on all the others
             return
-        key = header.game if header.duplicate or header.event else without_chips(round.rules)
+        ranked = self._published.get(header.game)
+        if ranked and ranked.rounds is not None and record.number > ranked.rounds:
+            return  # play was ended early, and this round did not count
+        key: str | Rules = without_chips(round.rules)
+        if header.duplicate:
+            key = header.game
+        elif header.event:  # a match that is dealt separately has a game for each bot
+            key = f"{header.event} {header.seed_hash}"
         if key not in self._reviews:
             self._reviews[key] = self._new_review(header, round.rules)
         self._games[key][header.game] = header
@@ -60,17 +67,17 @@ class Review:
         rankings = []
         events: dict[str, list[tuple[Ranking, Entries]]] = defaultdict(list)
         for key, review in self._reviews.items():
-            header, *others = self._games[key].values()
-            entries = Entries() if others else self._entries(header)
+            header, *_ = games = list(self._games[key].values())
+            entries = self._entries(games)
             players = review.players(entries)
             wanted = [player for player in players if self._wanted(player.standing.name)]
             if wanted:
                 rankings.append(Ranking(review.rules, wanted))
-            if header.event and self._only is None:
+            if header.event and self._only is None and self._rules is None:
                 events[header.event].append((Ranking(review.rules, players), entries))
             if isinstance(review, DuplicateReview) and not review.seed_known:
                 note("Without the seed, intervals are wider than those of the published ranking.")
-        return rankings, [_overall(heats) for heats in events.values() if len(heats) > 1]
+        return rankings, [_overall(heats) for heats in events.values()]
 
     def _new_review(self, header: Header, rules: Rules) -> SeparateReview | DuplicateReview:
         if not header.duplicate:
@@ -79,10 +86,13 @@ class Review:
             note("--count is ignored for duplicate rounds, which the unseen cards always judge.")
         return DuplicateReview(rules, scorer_for)
 
-    def _entries(self, header: Header) -> Entries:
-        ranked = self._published.get(header.game)
-        if ranked is None:
+    def _entries(self, games: list[Header]) -> Entries:
+        """How these games were ranked, if they are all of one run."""
+        header = games[0]
+        published = [self._published[g.game] for g in games if g.game in self._published]
+        if len(published) != 1 or any(game.seed_hash != header.seed_hash for game in games):
             return Entries()
+        (ranked,) = published
         order = [name for name in ranked.entrants if header.duplicate or self._wanted(name)]
         return Entries(order, ranked.unfinished, ranked.rounds, header.source == "contest")
 

@@ -141,9 +141,9 @@ def read_history(
 ) -> Iterator[Replayed | Fault]:
     """Replay a history as a stream. A file that is no history at all raises ``HistoryError``.
 
-    ``on_ranked`` is told how each match or contest was ranked, once its seed has been checked.
+    ``on_ranked`` is told how each match or contest was ranked: first of all, unless in a pipe.
     """
-    seeds = _seeds_shown(path)
+    seeds = _seeds_shown(path, on_ranked)
     games: OrderedDict[str, _Game] = OrderedDict()
     tables: OrderedDict[tuple[str, str], _Followed | _FollowedDuplicate] = OrderedDict()
     promised: set[str] = set()
@@ -206,7 +206,7 @@ def _replay(
         yield replayed
 
 
-def _seeds_shown(path: Path) -> dict[str, int]:
+def _seeds_shown(path: Path, on_ranked: Callable[[Ranked], object]) -> dict[str, int]:
     """Seeds come last in a file but are needed first, so they take a quick pass of their own."""
     seeds = {}
     if path.is_file():  # a pipe can be read only once
@@ -215,6 +215,8 @@ def _seeds_shown(path: Path) -> dict[str, int]:
             line = decode(text, path) if '"seed"' in text else None
             if isinstance(line, SeedShown) and (promise := _hash_of(line.seed)):
                 seeds[promise] = int(line.seed)
+                if line.ranked:
+                    on_ranked(line.ranked)
     return seeds
 
 

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from upcard.skill.score import Estimate
-from upcard.skill.standings import SOLVER, Standing
+from upcard.skill.standings import BUILT_IN, SOLVER, Standing
 from upcard.support.text import counted, percent, printable, signed, spreadsheet_text
 
 VERSION = 1
@@ -174,7 +174,7 @@ def _who_is_alike(standings: Sequence[Standing]) -> list[str]:
         group = [s.name, *(name for name in s.same_as if name in entrants)]
         named.update(group)
         built_in = [name for name in s.same_as if name not in entrants and name != SOLVER]
-        alike = [*group, *(f"the built-in {name}" for name in built_in)]
+        alike = [*group, *(f"the built-in {name.removeprefix(BUILT_IN)}" for name in built_in)]
         if len(alike) > 1:
             copies = " They are placed in order of entry." if len(group) > 1 else ""
             lines.append(f"{_listed(alike)} made all the same bets and moves.{copies}")

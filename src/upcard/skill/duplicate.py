@@ -5,7 +5,7 @@ against the best move. Both come from the cards that the bot had not seen, so th
 mean of the chips won, and knowing the cards to come cannot raise it.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count
 from math import floor
@@ -27,7 +27,7 @@ from upcard.skill.bet_prices import bet_prices
 from upcard.skill.paired import Trials
 from upcard.skill.pricing import as_paid, solved_values
 from upcard.skill.sheet import COUNTS, Choice, Example, PricedMove, PricedRound, Sheet
-from upcard.skill.standings import SOLVER, Lost, Standing, placed
+from upcard.skill.standings import BUILT_IN, SOLVER, Lost, Standing, placed
 from upcard.strategy.counting import running_count, true_count
 
 _EQUAL = 1e-9  # in bets; values closer than this differ only by floating-point error
@@ -229,15 +229,15 @@ def rank_sheets(
     notes = unfinished or {}
     ranked = {name: sheet for name, sheet in sheets.items() if name not in notes}
     rounds = min((sheet.rounds for sheet in ranked.values()), default=0)
-    lines = _lines(ranked, rounds) if ranked else []
+    lines = _lines(ranked, rounds, sheets) if ranked else []
     for name, sheet in sheets.items():
         if name in notes:
-            (line,) = _lines({name: sheet}, sheet.rounds)
+            (line,) = _lines({name: sheet}, sheet.rounds, sheets)
             lines.append(replace(line, finished=False, note=notes[name]))
     return placed(lines)
 
 
-def _lines(sheets: Mapping[str, Sheet], rounds: int) -> list[Standing]:
+def _lines(sheets: Mapping[str, Sheet], rounds: int, entrants: Container[str]) -> list[Standing]:
     """Each bot's line, not yet placed, with its paired difference from every other."""
     names, trials = list(sheets), Trials(next(iter(sheets.values())).blocks, rounds)
     scores = np.array([trials.totals(sheet.scores) for sheet in sheets.values()])
@@ -250,7 +250,8 @@ def _lines(sheets: Mapping[str, Sheet], rounds: int) -> list[Standing]:
         leads = trials.estimates(scores[row] - scores, rich[row] - rich)
         sheet, played = sheets[name], max(sheets[name].rounds, 1)
         copies = [other for other in names if decisions[other] == decisions[name]]
-        alike = dict.fromkeys([*copies, *sorted(sheet.alike)] if rounds else [])
+        known = [BUILT_IN + n if n in entrants else n for n in sorted(sheet.alike - set(copies))]
+        alike = [*copies, *known] if rounds else []
         lines.append(
             Standing(
                 name,

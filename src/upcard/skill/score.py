@@ -16,7 +16,7 @@ _OPEN_SHOES = 8  # a player's rounds may come from this many tables by turns
 _Z_95 = 1.959964
 
 # These set ``rich_shoe``. They were chosen so that ``benchmarks/luck.py`` finds 95%.
-_EDGE_OF_A_RICH_SHOE = 0.07
+_EDGE_OF_A_RICH_SHOE = 0.08
 _NARROW_SPREAD, _WIDE_SPREAD = 2, 5  # the greatest bet over the mean bet
 
 

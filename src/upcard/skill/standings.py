@@ -19,11 +19,14 @@ TIEBREAK = (
 #: And if all are dealt the same rounds. Copies then get equal scores, and chance plays no part.
 DUPLICATE_TIEBREAK = (
     "Bots that cannot be told apart are shown as tied, in the order of their scores. Equal scores"
-    " go to the earlier entry, so a copy cannot pass the bot that it copied."
+    " go to the earlier entry, and never by chance."
 )
 
 #: In ``same_as``, for a bot whose every move was the best one.
 SOLVER = "solver"
+
+#: In ``same_as``, this comes before a built-in bot's name if an entrant has taken that name.
+BUILT_IN = "built-in "
 
 _CHANCE_OF_A_FALSE_ORDER = 0.05
 

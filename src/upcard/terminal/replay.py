@@ -18,12 +18,15 @@ class Audit:
 
     def __init__(self) -> None:
         self.rounds = self.verified = self.promised = self.faults = self.cut = 0
+        self.seed_hashes: dict[str | None, None] = {}  # of the verified games, in order
 
     def count(self, items: Iterable[Replayed | Fault]) -> Iterator[Replayed | Fault]:
         for item in items:
             if isinstance(item, Replayed):
                 self.rounds += 1
                 self.verified += item.verified
+                if item.verified:
+                    self.seed_hashes[item.header.seed_hash] = None
                 self.promised += item.promised
             elif item.cut:
                 self.cut += 1
@@ -53,6 +56,8 @@ class Audit:
                 f"Verified card by card against the published seed: {self.verified:,}"
                 f" of {counted(self.rounds, 'round')}."
             )
+        for seed_hash in self.seed_hashes:
+            talk.write(f"Seed hash: {seed_hash}")
         if self.promised and from_pipe:
             talk.say(
                 "To verify the shuffles, replay it from a file: a seed comes after its rounds."

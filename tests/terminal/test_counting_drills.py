@@ -201,6 +201,12 @@ def test_the_final_test_is_passed_by_counting_what_is_shown(monkeypatch, miscoun
         assert progress.counting_answers("hi-lo", "test", 5) == [(not miscount, 0.5)]
 
 
+def test_a_deck_is_counted_down_from_0_even_where_a_shoe_starts_elsewhere():
+    said = run("drill", "deck", "--system", "ko", keys=["q"]).stdout
+    assert "deck at 0" in said
+    assert "-20" not in said
+
+
 def test_tags_in_words():
     assert Count(VEGAS).tags_in_words == "+1 for 2 to 6; -1 for tens and aces"
     assert Count(VEGAS, "ko").tags_in_words.endswith("aces; each shoe starts at -20")

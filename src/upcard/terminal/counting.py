@@ -32,16 +32,21 @@ class Count:
 
     @property
     def tags_in_words(self) -> str:
+        """The tags, and where the count starts if that is not at 0."""
+        start = f"; each shoe starts at {as_count(self.start)}" if self.start else ""
+        return self.tags_alone + start
+
+    @property
+    def tags_alone(self) -> str:
         """``+1 for 2 to 6; -1 for tens and aces``."""
         values_by_tag: dict[float, list[int]] = {}
         for value in (*range(2, 11), 1):
             if tag := self.system.tags[value - 1]:
                 values_by_tag.setdefault(tag, []).append(value)
-        words = "; ".join(
+        return "; ".join(
             f"{as_count(tag)} for {_values_in_words(values_by_tag[tag])}"
             for tag in sorted(values_by_tag, reverse=True)
         )
-        return f"{words}; each shoe starts at {as_count(self.start)}" if self.start else words
 
     def tag(self, card: Card) -> float:
         return self.system.tags[card.value - 1]

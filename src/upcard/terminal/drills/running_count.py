@@ -53,7 +53,7 @@ class RunningCountDrill(_RunningDrill):
 
     def _explain_tags(self) -> None:
         self.talk.say(
-            f"Add {self.count.tags_in_words}. Start at {as_count(self._running)}, and let the"
+            f"Add {self.count.tags_alone}. Start at {as_count(self._running)}, and let the"
             " count run on from one question to the next."
         )
 
@@ -124,7 +124,7 @@ class DeckDrill(_RunningDrill):
     def introduce(self) -> None:
         self.talk.say(f"Count a deck down ({self.count.title})", bold=True)
         self.talk.say(
-            f"Add {self.count.tags_in_words}. Start each deck at 0. Up to {_MOST_HIDDEN} cards are"
+            f"Add {self.count.tags_alone}. Start each deck at 0. Up to {_MOST_HIDDEN} cards are"
             " held back, so you cannot know where the count will end."
         )
         if self.talk.live:

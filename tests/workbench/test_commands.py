@@ -51,6 +51,19 @@ def test_a_bankroll_gives_the_largest_unit_that_keeps_to_the_risk():
     assert found["per_hour"] == pytest.approx(100 * found["ev"])
 
 
+def test_the_bets_say_where_a_running_count_starts():
+    said = run("bets", "--count", "ko", "--rules", "2D", "--spread", "1-4", "--seed", "1").stdout
+    assert "running counts, which start at -4" in said
+
+
+def test_the_card_says_how_to_keep_the_count_that_it_was_solved_for(tmp_path):
+    card = tmp_path / "card.html"
+    options = ["--count", "hi-opt-2", "--ace-side-count", "--deck-estimate", "half"]
+    run("indexes", *options, "--out", str(card))
+    assert "nearest half deck" in card.read_text(encoding="utf-8")
+    assert "count each ace as -2" in card.read_text(encoding="utf-8")
+
+
 def test_a_deeper_cut_scores_higher():
     options = ("--penetration", "50%,75%", "--ramp", "1-4", "--precision", "10%", "--seed", 1)
     deep, shallow = run_json("compare", *TABLE, *options)["results"]
@@ -63,6 +76,7 @@ def test_a_deeper_cut_scores_higher():
     [
         (("indexes", "--out", "card.docx"), "card.docx"),
         (("bets", "--spread", "1-8", "--ramp", "1-4"), "not both"),
+        (("bets", "--spread", "8"), "--spread is two bets"),
         (("bets", "--risk", "5"), "such as 5%"),
         (("compare", "--count", "hi-lo,zan"), "no count 'zan'"),
     ],

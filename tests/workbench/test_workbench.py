@@ -130,3 +130,8 @@ def test_it_warns_when_no_ramp_beats_the_game():
     rules = Rules(blackjack_pays="6:5")
     with pytest.warns(Note, match="No ramp from 1 to 4 beats this game"):
         assert not with_best_ramp(rules, System.hi_lo(rules), 1, 4).wins
+
+
+def test_a_counter_who_never_sits_down_is_told_so_and_not_simulated_for_ever():
+    with pytest.raises(UpcardError, match="No bet was made"):
+        measure_score(Rules(), System(enter_at=90), seed=1)

@@ -18,11 +18,12 @@ from upcard.cli._options import (
     state_game,
 )
 from upcard.cli._progress import working
-from upcard.game.errors import UpcardError, note
+from upcard.game.errors import UpcardError, note, quote
 from upcard.game.rules import MOST_CHIPS, Rules
 from upcard.report import simulation as report
-from upcard.report.indexes import ramp_rows
+from upcard.report.indexes import kind_of_count, ramp_rows, side_count_in_words
 from upcard.sim import Result
+from upcard.strategy.notation import read_spread
 from upcard.workbench import bankroll_for, measure_score
 
 spread_option = click.option(
@@ -36,6 +37,8 @@ spread_option = click.option(
 def with_spread(counting: CountingOptions, spread: str | None) -> CountingOptions:
     if spread and counting.ramp:
         raise UpcardError("Give --spread for the best ramp, or --ramp for your own, but not both.")
+    if spread is not None and not read_spread(spread.strip().lower()):
+        raise UpcardError(f"--spread is two bets, as in 1-12, not {quote(spread)}.")
     return replace(counting, ramp=counting.ramp or f"best:{spread or '1-12'}")
 
 
@@ -87,11 +90,9 @@ def command(
         system = with_spread(counting, spread).system(rules, threads=threads)
         result = measure_score(rules, system, 0.02, seed=seed, threads=threads, **seats)
     unit, bankroll = _unit_and_bankroll(rules, result, risk, unit, bankroll)
-    if (
-        rules.max_bet
-        and (top := unit * max(report.ramp_steps(rules, system).values())) > rules.max_bet
-    ):
-        note(f"The top bet of {top:,g} chips is above the table's maximum of {rules.max_bet:,}.")
+    top = unit * max(report.ramp_steps(rules, system).values())
+    if rules.max_bet and top > rules.max_bet:
+        note(f"The top bet of {top:,.0f} chips is above the table's maximum of {rules.max_bet:,}.")
     run = report.Run(
         rules=rules.replace(min_bet=unit, max_bet=None, chips=max(unit, bankroll)),
         system=system,
@@ -106,6 +107,8 @@ def command(
         in_chips = {"unit": unit, "bankroll_chips": bankroll, "rules": rules}
         print_json(report.as_json(run, result) | in_chips)
         return
+    for sentence in (f"Bets go by {kind_of_count(rules, system)}.", *side_count_in_words(system)):
+        click.echo(sentence)
     click.echo(f"\n{'Count':>12}{'Units':>8}{'Chips':>10}")
     for counts, bet in ramp_rows(rules, system):
         click.echo(f"{counts:>12}{bet:8,g}{bet * unit:10,.0f}")

@@ -15,7 +15,17 @@ from upcard.workbench.indexes import SolvedIndexes
 def kind_of_count(rules: Rules, system: System) -> str:
     if system.by_running_count:
         return f"running counts, which start at {system.initial_count(rules):g} after a shuffle"
+    if system.deck_estimate:
+        step = "half" if system.deck_estimate < 1 else "whole"
+        return f"true counts, from the decks left to the nearest {step} deck, rounded down"
     return "true counts, rounded down"
+
+
+def side_count_in_words(system: System) -> list[str]:
+    """A sentence if the bets go by another count than the indexes do, and otherwise none."""
+    if tuple(system.betting_tags) == tuple(system.tags):
+        return []
+    return [f"For the bet alone, count each ace as {system.betting_tags[0]:+g}."]
 
 
 def indexes_text(rules: Rules, system: System, chart: Chart, solved: SolvedIndexes) -> str:
@@ -86,6 +96,7 @@ def card_caption(rules: Rules, system: System, game: str) -> str:
         "S≥2 means stand at 2 or more, and H<0 means hit below 0.",
         *(["Rs means surrender, or else stand."] if "Rs" in codes else []),
         f"In minimum bets, bet {ramp_in_words(rules, system)}.",
+        *side_count_in_words(system),
     ]
     if system.insure_at is not None:
         sentences.append(f"Insure from {signed(system.insure_at)}.")

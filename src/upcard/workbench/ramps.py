@@ -39,6 +39,7 @@ def with_best_ramp(rules: Rules, system: System, low: int, high: int, **options:
         low, high = min(low, most), most
     flat = system.replace(ramp={}, low_bet=1)
     pilot = simulate(rules, _PILOT_ROUNDS, system=flat, seed=_PILOT_SEED, **options)
+    _check_that_it_bets(pilot)
     rows = [row for row in pilot.by_count if row.played > 1 and abs(row.count) <= LARGEST_COUNT]
     bets, score = best_bets(rows, low, high)
     if score <= 0:
@@ -101,10 +102,22 @@ def measure_score(rules: Rules, system: System, precision: float = 0.03, **optio
         low, high = result.score_interval
         return (high - low) / 2 <= precision * max(abs(result.score), _SMALLEST_SCORE)
 
-    result = simulate(rules, _MOST_ROUNDS, system=system, until=known, **options)
+    def finished(result: Result) -> bool:
+        return not result.played or known(result)
+
+    result = simulate(rules, _MOST_ROUNDS, system=system, until=finished, **options)
+    _check_that_it_bets(result)
     if not known(result):
         note(f"SCORE was still less sure than {precision:.2%} after {result.rounds:,} rounds.")
     return result
+
+
+def _check_that_it_bets(result: Result) -> None:
+    if not result.played:
+        raise UpcardError(
+            f"No bet was made in {result.rounds:,} rounds, since the count never rose high enough."
+            " Enter the shoe, or start to bet, at a lower count."
+        )
 
 
 def bankroll_for(result: Result, risk: float) -> float:

@@ -133,6 +133,9 @@ FORMS = {
     "three tables with no titles": lambda c: "".join(
         table(of_kind(c, kind)) for kind in ("hard", "soft", "pair")
     ),
+    "three tables parted by blank rows": lambda c: table(
+        [*of_kind(c, "hard"), [""], *of_kind(c, "soft"), [""] * 11, *of_kind(c, "pair")]
+    ),
     "a surrender table and Y/N": with_a_surrender_table,
     "surrenders marked X": lambda c: with_a_surrender_table(c, "X"),
     "surrenders ticked": lambda c: with_a_surrender_table(c, "✓"),

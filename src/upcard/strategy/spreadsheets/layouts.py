@@ -29,7 +29,7 @@ _MOST_TABLES_ABREAST = 8
 class Entry(NamedTuple):
     """One cell of a chart."""
 
-    table: int  #: it changes with each title and each row of headings
+    table: int  #: it changes with each title, each row of headings and each blank row
     title: Title
     label: Cell
     hands: Hands
@@ -118,8 +118,8 @@ def _from_tables(rows: list[Row]) -> list[Entry]:
     titled = False  # the title is newer than the last row of plays
     for row in _stacked(rows):
         if not any(cell.text for cell in row):
-            continue
-        if found := _headings(row):
+            table += 1
+        elif found := _headings(row):
             heading, columns = row, found[0]
             others = [cell for place, cell in enumerate(row) if place not in columns]
             in_corner = read_title(joined(others).text) if others else None

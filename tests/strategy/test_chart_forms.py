@@ -263,6 +263,8 @@ def test_an_index_that_changes_only_the_second_move_is_not_turned_round(vegas, r
     ("text", "expected"),
     [
         ("hand,upcard,count,play\n10,9,-2,Hit", Deviation("hard", "10", 9, "H", -2, below=True)),
+        ("hand,upcard,count,play\n99,2,-3,S", Deviation("pair", "9", 2, "S", -3, below=True)),
+        ("hand,upcard,count,below,play\n9,2,1,1,D", Deviation("hard", "9", 2, "Dh", 1, below=True)),
         (
             "hand,upcard,count,below,play\npair 9,2,-3,True,S",
             Deviation("pair", "9", 2, "S", -3, below=True),

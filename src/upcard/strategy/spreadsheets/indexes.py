@@ -26,7 +26,8 @@ from upcard.strategy.system import Deviation, check_count
 _HEADINGS = {
     "chart's play": r"(?:basic|normal|default|standard|usual|chart|bs)\b.*",
     "count": r"(?!.* (?:action|move|play)$).*(?:count|index|threshold).*|.* to play|tc.*|rc",
-    "side": r"direction|operator|op|comparison|sign|when|below",
+    "side": r"direction|operator|op|comparison",
+    "below": r"below",
     "kind": r"(?:hand )?(?:kind|type|category)",
     "both": r"(?:hand|player) v(?:s\.?)? .+|situation",
     "upcard": r".*(?:dealer|up ?card).*|up|vs?\.?|against",
@@ -41,8 +42,14 @@ _SENTENCE = (
     r"(?P<play>[a-z /]*?) ?(?:(?:at|if|when) )?(?:a )?(?:(?:true count|tc)(?: of| is)? ?)?"
     r"(?P<count>(?:from |below |above |under |over )?[<>=+\d -]+[a-z ]*?)\.?"
 )
-# What a column for the side of the index puts in front of the count. "true" is under "below".
-_SIDES = {"true": "<", "false": ">=", "at or above": ">=", "at or below": "<=", "+": ">="}
+# What a column for the side of the index may hold, and what that puts in front of the count.
+_SIDES = {
+    "": "",
+    ">=": r">=|\+|from|at or above",
+    ">": r">|above|over",
+    "<=": r"<=|at or below",
+    "<": r"<|below|under",
+}
 # How a count is written (N is the number, and spaces are gone), whether
 # the play is for the counts below it, and what to add to it.
 _COUNTS = (
@@ -156,13 +163,25 @@ def _under_headings(rows: list[Row], columns: dict[str, int], width: int) -> Ite
             (with_kind := joined([cells["kind"], cells["hand"]])).text
         ):
             cells["hand"] = with_kind
-        if "side" in cells and cells["side"].text and not read_play(cells["side"].text):
-            side = cells["side"]._replace(text=_SIDES.get(cells["side"].text, cells["side"].text))
-            cells["count"] = joined([side, cells["count"]])
         filled = sum(bool(each.text.strip("-: ")) for each in cells.values())
         is_heading = "count" in columns_named(row, _HEADINGS) and not read_hands(cells["hand"].text)
         if (filled >= 2 or read_hands(cells["hand"].text)) and not is_heading:
-            yield _Line(cells["hand"], cells["upcard"], cells["count"], cells.get("play"))
+            yield _Line(cells["hand"], cells["upcard"], _with_its_side(cells), cells.get("play"))
+
+
+def _with_its_side(cells: dict[str, Cell]) -> Cell:
+    """A row's count, as in ``<-1``, even where another column says which side of it is meant."""
+    count, sign = cells["count"], ""
+    if "below" in cells and cells["below"].text in ("true", "yes", "y", "1"):
+        sign = "<"
+    elif "below" in cells and cells["below"].text in ("false", "no", "n", "0"):
+        sign = ">="
+    elif side := cells.get("side"):
+        signs = [sign for sign, words in _SIDES.items() if re.fullmatch(words, side.text)]
+        if not signs:
+            raise SheetError(f"{side.where()}: write >= or <, not {quote(side.typed)}.")
+        sign = signs[0]
+    return count._replace(text=sign + count.text)
 
 
 def _sentences(text: str) -> Iterator[_Line]:
@@ -212,8 +231,10 @@ def _deviation(path: Path, line: _Line) -> Deviation:
         code = "P" if kind == "pair" else "S" if stands else usual_code(kind, number, True)
     else:
         code = _code(line.play, kind, number)
-    if code == "H" and re.fullmatch(r"[+-]?\d+", line.count.text):
-        note(f"{path}: a hit with a bare number is taken to be for the counts below that number.")
+    for_low_counts = code == "H" or (code == "S" and kind == "pair" and index < 0)
+    if for_low_counts and re.fullmatch(r"[+-]?\d+", line.count.text):
+        move = CODES[code][0]
+        note(f"{path}: '{move}' with a bare number is taken to be for the counts below it.")
         below = True
     return Deviation(kind, value_name(number), upcard, code, index, below)
 

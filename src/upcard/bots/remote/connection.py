@@ -1,6 +1,7 @@
 """A blocking connection to an arena, which can be opened again and again."""
 
 import socket
+import sys
 from collections.abc import Generator
 from contextlib import suppress
 from threading import Lock
@@ -8,7 +9,9 @@ from threading import Lock
 from upcard.protocol.answers import LONGEST_LINE
 
 _TO_CONNECT = 5  # seconds
-_WAKE_EVERY = 0.5  # seconds; on Windows, Ctrl-C takes effect only between reads
+# On Windows, Ctrl-C takes effect only between reads. Elsewhere a timeout would only cost a further
+# system call for each read and write.
+_WAKE_EVERY = 0.5 if sys.platform == "win32" else None  # seconds
 # A connection that dies without a word, as on lost Wi-Fi, is noticed after about 15 seconds.
 _KEEPALIVE = {"TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 3, "TCP_KEEPCNT": 3}
 

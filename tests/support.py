@@ -51,31 +51,17 @@ def reference(name):
     return json.loads((DATA / name).read_text(encoding="utf-8"))
 
 
-#: Values that only ``every_rule`` brings, since not every tool models them yet.
-NEWEST = {
-    "surrender": ("early", "early-except-ace"),
-    "dealer_blackjack_takes": ("opening-bet",),
-    "peek_under": ("ace",),
-    "charlie": (5, 6, 7),
-    "push_22": (True,),
-    "blackjack_pays": ("2:1", "7:5"),
-    "double_on": ("8-11",),
-}
-
-
 @st.composite
-def random_rules(draw, every_rule=False, **fixed):
+def random_rules(draw, **fixed):
     """Any valid rules, but for the keys that are ``fixed``.
 
     The rules are changed from vegas one at a time, each to a value that fits those so far, and
     then once more, since a later change can make room for an earlier one.
     """
     wanted = {key: draw(st.sampled_from(rule.usual_values)) for key, rule in RULES.items()}
-    if not every_rule:
-        wanted = {key: value for key, value in wanted.items() if value not in NEWEST.get(key, ())}
     _, rules = fitted(Rules(), fixed)
     for key in [*RULES, *RULES]:
-        if key in wanted and key not in fixed:
+        if key not in fixed:
             with suppress(RulesError):
                 rules = Rules(**rules.as_dict() | {key: wanted[key]})
     return rules

@@ -77,7 +77,7 @@ def test_a_masked_action_plays_the_default_and_says_so():
 
 
 @settings(max_examples=15)
-@given(random_rules(every_rule=True))
+@given(random_rules())
 def test_any_rules_keep_to_the_spaces_and_the_mask(rules):
     env = BlackjackEnv(rules, adjusted_reward=True)
     env.action_space.seed(1)

@@ -71,7 +71,7 @@ def test_a_rules_file_of_version_1_still_opens_and_set_goes_on_top():
 
 
 @settings(max_examples=30)
-@given(random_rules(every_rule=True))
+@given(random_rules())
 def test_any_rules_survive_being_saved(tmp_path_factory, rules):
     path = tmp_path_factory.mktemp("rules") / "mine.toml"
     path.write_text(rules_as_toml(rules))

@@ -115,9 +115,7 @@ def test_a_rule_that_changes_nothing_is_noted_on_standard_error():
 
 
 @pytest.mark.filterwarnings("ignore::upcard.game.errors.Note")
-@given(
-    random_rules(every_rule=True, shuffle="secure", seats=7, chips=1000, min_bet=10, max_bet=500)
-)
+@given(random_rules(shuffle="secure", seats=7, chips=1000, min_bet=10, max_bet=500))
 def test_the_line_that_states_a_game_can_be_typed_back(rules):
     assert game_line(load_rules(game_line(rules))) == game_line(rules)
     assert load_rules(game_line(rules)).replace(reshuffle_below=rules.reshuffle_below) == rules

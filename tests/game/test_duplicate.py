@@ -45,7 +45,7 @@ def most_cards_used(round):
 
 
 @settings(max_examples=20)
-@given(rules=random_rules(every_rule=True), seed=st.integers(0, 99))
+@given(rules=random_rules(), seed=st.integers(0, 99))
 def test_however_a_bot_plays_it_has_seen_the_same_cards_by_the_next_round(rules, seed):
     shoes = draw_shoes(rules, seed, 30)
     table, counter, dice = DuplicateTable(shoes), Unseen(rules), Random(seed)

@@ -72,7 +72,7 @@ def test_the_real_reason_is_given(stack, moves, rules, sentence):
     assert explained(round).endswith(sentence)
 
 
-@given(random_rules(every_rule=True), st.integers(0, 2**32))
+@given(random_rules(), st.integers(0, 2**32))
 def test_any_round_is_told_with_the_chips_that_the_engine_paid(rules, seed):
     table, rng = Table(rules, seed=seed), Random(seed)
     for _ in range(5):

@@ -26,7 +26,7 @@ from upcard.game.unseen import Unseen
 ROUNDS = 15
 NAMES = {seat: f"Seat {seat}" for seat in range(7)}
 
-any_table = given(random_rules(every_rule=True), st.integers(0, 2**32))
+any_table = given(random_rules(), st.integers(0, 2**32))
 
 
 def without_ids(events):
@@ -130,7 +130,7 @@ def test_a_replay_gives_the_same_events(rules, seed):
 
 
 @settings(max_examples=300)
-@given(random_rules(every_rule=True), st.integers(0, 2**32))
+@given(random_rules(), st.integers(0, 2**32))
 def test_the_hole_card_changes_nothing_public_before_its_reveal(rules, seed):
     cards = list(DECK * rules.decks)
     Random(seed).shuffle(cards)

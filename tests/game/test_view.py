@@ -11,7 +11,7 @@ from upcard import Move, Table
 from upcard.game.view import TableView
 
 
-@given(random_rules(every_rule=True), st.integers(0, 2**32))
+@given(random_rules(), st.integers(0, 2**32))
 def test_the_events_alone_give_the_engines_hands_and_chips(rules, seed):
     table, rng = Table(rules, seed=seed), Random(seed)
     for _ in range(5):

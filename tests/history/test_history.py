@@ -48,7 +48,7 @@ def edit(path, change):
 
 
 @settings(max_examples=40)
-@given(random_rules(every_rule=True), st.integers(1, 2**32), st.booleans())
+@given(random_rules(), st.integers(1, 2**32), st.booleans())
 def test_any_game_reads_back_as_it_was_played(tmp_path_factory, rules, seed, published):
     path, known = tmp_path_factory.mktemp("game") / "h.jsonl", seed if published else None
     played = write_game(path, 15, rules, seed=seed, promise=known, show=known)

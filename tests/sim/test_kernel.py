@@ -37,7 +37,7 @@ def vegas():
 @pytest.mark.parametrize("counting", [False, True])
 @settings(max_examples=8)
 @given(
-    rules=random_rules(every_rule=True, min_bet=10, max_bet=None),
+    rules=random_rules(min_bet=10, max_bet=None),
     seed=st.integers(0, 999),
     seats=st.sampled_from([(1, 1), (1, 1), (1, 2), (3, 1), (4, 2)]),
 )

@@ -101,7 +101,7 @@ def test_with_splits_it_is_short_only_by_what_the_other_hands_cards_could_tell(c
 
 
 @settings(max_examples=15)
-@given(rules=random_rules(every_rule=True, decks=1, reshuffle_below=0), seed=st.integers(0, 99))
+@given(rules=random_rules(decks=1, reshuffle_below=0), seed=st.integers(0, 99))
 def test_the_solver_refuses_nothing_even_at_the_bottom_of_one_deck(rules, seed):
     shoes = draw_shoes(rules, seed, 12)
     table, dice = DuplicateTable(shoes), Random(seed)

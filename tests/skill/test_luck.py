@@ -143,7 +143,7 @@ def small_shoes(size):
 
 
 NO_SHRINKING = settings(phases=[Phase.generate])  # it would take minutes to report a failure
-SMALL = random_rules(every_rule=True, reshuffle_below=0)  # so a small shoe has rounds ahead
+SMALL = random_rules(reshuffle_below=0)  # so a small shoe has rounds ahead
 
 
 @pytest.mark.parametrize("play", [good, at_random])

@@ -27,7 +27,7 @@ def test_any_rules_give_the_engines_value_or_run_out_as_it_does():
     answered = []
 
     @settings(max_examples=60)
-    @given(random_rules(every_rule=True), small_shoes())
+    @given(random_rules(), small_shoes())
     def check(rules, shoe):
         answered.append(agree(rules, shoe))
 

@@ -33,7 +33,7 @@ def test_any_chart_wins_what_it_does_at_the_table():
     answered = []
 
     @settings(max_examples=80)
-    @given(random_rules(every_rule=True), small_shoes(), st.integers(0, 10**6))
+    @given(random_rules(), small_shoes(), st.integers(0, 10**6))
     def check(rules, shoe, seed):
         played = random_chart(seed)
         try:

@@ -35,7 +35,7 @@ def offers(rules, hand, upcard):
 
 
 @settings(max_examples=10)
-@given(random_rules(every_rule=True))
+@given(random_rules())
 def test_every_state_has_a_legal_move_and_it_is_the_best_valued(rules):
     solved = chart(rules)
     copied = Chart(**solved.as_dict())

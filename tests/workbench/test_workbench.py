@@ -79,7 +79,7 @@ def test_the_gain_claimed_for_the_indexes_is_what_the_simulator_finds():
 
 
 @settings(max_examples=4)
-@given(random_rules(every_rule=True))
+@given(random_rules())
 def test_under_any_rules_each_index_changes_the_chart_and_gains(rules):
     solved, chart = solve_indexes(rules, System.named("zen", rules)), solver.chart(rules)
     assert rules.insurance or solved.insure_at is None

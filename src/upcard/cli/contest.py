@@ -8,10 +8,9 @@ import click
 from click.core import ParameterSource
 
 from upcard.cli._options import Whole, rounds_option
-from upcard.cli._results import deal_option, heats_option, read_heats, results_options
+from upcard.cli._results import deal_option, fit_to_deal, heats_option, read_heats, results_options
 from upcard.cli._server import Seconds, log, server_options
 from upcard.game.errors import UpcardError, either, note
-from upcard.game.rules import Rules
 
 if TYPE_CHECKING:
     from upcard.arena.contest.ledger import Heat, Ledger
@@ -118,22 +117,11 @@ def _new_contest(options: dict[str, Any]) -> "Ledger":
 
     rules, history = options["rules"], options["history"]
     heats = read_heats(options["heats"]) if options["heats"] else {preset_name(rules) or "": rules}
-    heats = {name: _fit_to_deal(rules, options["deal"]) for name, rules in heats.items()}
+    heats = {name: fit_to_deal(rules, options["deal"]) for name, rules in heats.items()}
     if history and history.exists() and not history.is_file():
         raise UpcardError(f"A contest is scored from its history, so {history} must be a file.")
     seed = secret_seed() if options["seed"] is None else options["seed"]
     return new_ledger(heats, seed, history, **{name: options[name] for name in (*_TERMS, *_PLACE)})
-
-
-def _fit_to_deal(rules: Rules, deal: str) -> Rules:
-    from upcard.game.duplicate import duplicate_rules
-
-    if deal == "separate":
-        return rules
-    fitted = duplicate_rules(rules)
-    if rules.max_bet is None:
-        note(f"A duplicate deal needs a greatest bet, so max_bet is {fitted.max_bet:,}.")
-    return fitted
 
 
 def _earlier_contest(id: str, options: dict[str, Any]) -> "Ledger":

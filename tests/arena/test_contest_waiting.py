@@ -1,5 +1,6 @@
 """Contests with a bad network, slow bots and dead sockets."""
 
+import json
 import signal
 import sys
 import time
@@ -139,6 +140,24 @@ def test_the_organiser_removes_a_bot_and_ends_early(browse, tmp_path):
     assert bots["Slow"]["same_as"] == ["Quick"]
     reviewed = run_json("review", tmp_path / "history.jsonl")["players"]
     assert ranking(reviewed) == ranking(bots.values())
+
+
+def test_a_heat_that_has_hardly_begun_cannot_drown_the_one_before_it(tmp_path):
+    options = "--heats", "arena,arena", "--rounds", 150, "--start-with", 2, "--seed", 1
+    with contest(tmp_path, *options, "--timeout", 0.05) as server:
+        good = Client(server, "Good").play_on(move=careful)
+        poor = Client(server, "Poor")
+        poor.play(150 + 4, move=lambda request: "hit")
+        server.wait_for("Heat 2 of 2")
+        while good.thread.is_alive() and len(good.all("request_bet")) < 150 + 6:
+            time.sleep(0.01)
+        type_in(server, "end")
+        assert server.wait() == 0
+    results = json.loads((tmp_path / "results.json").read_text())
+    assert (results["verdict"], results["interrupted"]) == ("Good wins.", True)
+    assert [heat["rounds"] for heat in results["heats"]] == [150]
+    reviewed = run_json("review", tmp_path / "history.jsonl")
+    assert ranking(reviewed["overall"]) == ranking(results["bots"])
 
 
 def test_the_default_bank_covers_200_ms_an_answer_even_for_a_bot_that_always_hits(tmp_path):

@@ -121,6 +121,13 @@ class Ledger(Struct, kw_only=True):
         out = [entry for entry in self.entries if entry.unfinished and entry.out_in_heat <= heat]
         return {entry.name: entry.unfinished for entry in out}
 
+    def heat_counts(self, rounds_played: int) -> bool:
+        """Whether the heat in play counts overall, once every bot has played so many rounds of it.
+
+        All heats weigh the same, so the noise of a few rounds would drown the heats before them.
+        """
+        return self.heat == 0 or 2 * rounds_played >= self.rounds
+
     def rounds_ranked(self, heat: int) -> int:
         """How many of this heat's rounds count. An early end leaves later heats with none."""
         if self.ended_after is None or heat < self.heat:

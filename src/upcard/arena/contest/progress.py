@@ -49,6 +49,12 @@ class Progress:
         return min((entrant.played for entrant in self.still_in if entrant.played), default=0)
 
     @property
+    def heat_counts(self) -> bool:
+        """Whether this heat would count, if the contest were ended now."""
+        fewest = min((entrant.played for entrant in self.still_in), default=0)
+        return self._ledger.heat_counts(fewest)
+
+    @property
     def stragglers(self) -> list[Entrant]:
         """Those that have played less than half as many rounds as most."""
         half = median(entrant.played for entrant in self.still_in) / 2 if self.still_in else 0

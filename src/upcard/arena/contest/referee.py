@@ -117,14 +117,14 @@ class Referee:
         """End now, and rank all the bots that are still in on the rounds that all have played."""
         ledger, progress = self._ledger, self.progress()
         ledger.phase, ledger.ended_after = "over", progress.common_rounds
-        without_a_round = [entrant for entrant in progress.still_in if not entrant.played]
-        if without_a_round and ledger.heat:  # the heat that has just begun is left out instead
-            ledger.heat, ledger.ended_after = ledger.heat - 1, ledger.rounds
-            for entry in ledger.entries:  # but whoever was put out of it stays out
-                entry.out_in_heat = min(entry.out_in_heat, ledger.heat)
+        if progress.heat_counts:
+            for entrant in progress.still_in:
+                if not entrant.played:
+                    self.strike_off(entrant, "It had played no round when the contest was ended.")
         else:
-            for entrant in without_a_round:
-                self.strike_off(entrant, "It had played no round when the contest was ended.")
+            ledger.heat, ledger.ended_after = ledger.heat - 1, ledger.rounds
+            for entry in ledger.entries:  # whoever was put out of the abandoned heat stays out
+                entry.out_in_heat = min(entry.out_in_heat, ledger.heat)
         ledger.save()
         for dealing in self._dealing.values():
             dealing.cancel()

@@ -68,7 +68,9 @@ def status(state: ContestState, progress: Progress | None) -> str:
         names = [_as_awaited(entrant, progress) for entrant in awaited[:_MOST_NAMED]]
         more = f" and {len(awaited) - _MOST_NAMED} more" if len(awaited) > _MOST_NAMED else ""
         sentences.append(f"Waiting for {', '.join(names)}{more}.")
-        if state.common_rounds:
+        if not state.heat_counts:
+            sentences.append("To rank all on the earlier heats alone, type end.")
+        elif state.common_rounds:
             of_heat = " of this heat" if state.heats else ""
             rounds = counted(state.common_rounds, "round")
             sentences.append(f"To rank all on {rounds}{of_heat}, type end.")

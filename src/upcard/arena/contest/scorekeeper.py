@@ -79,7 +79,10 @@ class Scorekeeper:
         self._read_on()
         heats = [self._result(ledger, heat) for heat in range(ledger.heat + 1)]
         ranking = self._overall(ledger, [heat.standings for heat in heats])
-        self._results = Results("contest", heats, ranking, int(ledger.seed))
+        ended_early = ledger.ended_after is not None
+        self._results = Results(
+            "contest", heats, ranking, int(ledger.seed), interrupted=ended_early
+        )
         return self._results
 
     def write_files(self, ledger: Ledger) -> None:
@@ -121,8 +124,8 @@ class Scorekeeper:
     def _overall(self, ledger: Ledger, by_heat: list[list[Standing]]) -> list[Standing] | None:
         if len(self._heats) == 1:
             return None
-        if not all(line.rounds for line in by_heat[-1] if line.finished):
-            by_heat = by_heat[:-1] or by_heat  # the last has only just begun
+        if not all(ledger.heat_counts(line.rounds) for line in by_heat[-1] if line.finished):
+            by_heat = by_heat[:-1]
         rules = [heat.rules for heat in self._heats]
         heats = list(zip(rules, by_heat, strict=False))
         return overall(heats, [entry.name for entry in ledger.entries])

@@ -52,6 +52,7 @@ class ContestState(Message, kw_only=True):
     resumed: bool = False  #: it has been resumed, and some bots have not yet come back
     awaited: list[str] = field(default_factory=list)  #: who holds the room up, worst first
     common_rounds: int = 0  #: the rounds of this heat that an early end would rank everyone on
+    heat_counts: bool = True  #: if not, an early end would rank everyone on the earlier heats
     parting: PartingMessage | None = None  #: a round that two of the leaders played differently
     verdict: str = ""  #: at the end, a sentence that names the winner and any tie
     feedback: bool = False  #: the results page and each bot's feedback page can be fetched
@@ -117,7 +118,7 @@ def _heats(ledger: Ledger, players: Mapping[str, Player], scoring: Scoring) -> l
 def _show_play(state: ContestState, ledger: Ledger, progress: Progress, scoring: Scoring) -> None:
     state.phase, state.played = "running", progress.share_played
     state.awaited = [entrant.name for entrant in progress.awaited]
-    state.common_rounds = progress.common_rounds
+    state.common_rounds, state.heat_counts = progress.common_rounds, progress.heat_counts
     state.parting = parting_message(scoring.parting) if scoring.parting else None
     state.estimate = progress.seconds_left
     if state.estimate is not None:

@@ -94,8 +94,10 @@ function situationOf(contest) {
   return [contest.phase, contest.heat, contest.commonRounds > 0, present.length].join();
 }
 
-function endingEarly({ commonRounds, awaited }) {
-  const ranking = `Everyone is ranked on the ${counted(commonRounds, "round")} that all have played.`;
+function endingEarly({ commonRounds, heatCounts, awaited }) {
+  const ranking = heatCounts
+    ? `Everyone is ranked on the ${counted(commonRounds, "round")} that all have played.`
+    : "Only the earlier heats count, since not all have played half of this one.";
   const advice = awaited.length ? ` To rank on more, first remove ${listed(awaited)}.` : "";
   return { title: "End the contest now?", detail: ranking + advice, yes: "End it", no: "Play on" };
 }

@@ -172,20 +172,23 @@ def test_the_default_bank_covers_200_ms_an_answer_even_for_a_bot_that_always_hit
 @pytest.mark.parametrize(
     ("finished", "waits", "given_up"),
     [
-        (1, [31], 1),
-        (1, [29], 0),
-        (0, [900, 0], 0),  # another is still playing
-        (3, [31, 31, 31], 3),
-        (2, [900, 900, 900], 0),  # most of the room is away
+        ([5], [31], 1),
+        ([5], [29], 0),
+        ([], [900, 0], 0),  # another is still playing
+        ([5, 5, 5], [31, 31, 31], 3),  # others played on after they went
+        ([5, 5], [900, 900, 900], 0),  # most of the room is away
+        ([60, 70, 80, 90], [31, 31, 32], 0),  # the last three were cut off together
+        ([60, 70, 80, 90], [31, 40, 50], 3),  # they left one by one
     ],
 )
 def test_when_bots_that_are_away_are_given_up(finished, waits, given_up):
-    def bot(played, waited):
-        return Mock(
-            played=played, waited=waited, out=False, excused=False, is_away=lambda _: waited
-        )
+    """``finished`` has the seconds since each bot that has finished did so."""
 
-    bots = [bot(100, 0) for _ in range(finished)] + [bot(50, waited) for waited in waits]
+    def bot(played, waited, silent):
+        clocks = {"waited": waited, "since_last_answer": silent}
+        return Mock(played=played, out=False, excused=False, is_away=lambda _: waited, **clocks)
+
+    bots = [bot(100, 0, ago) for ago in finished] + [bot(50, waited, waited) for waited in waits]
     terms = SimpleNamespace(rounds=100, timeout=3, patience=None)
     assert len(Progress(terms, bots).lost) == given_up
 

@@ -1,6 +1,7 @@
 """A bot that has entered a contest, and the time that the contest spends waiting for it."""
 
 from collections.abc import Awaitable
+from math import inf
 from time import monotonic
 from typing import TypeVar
 
@@ -19,6 +20,7 @@ class Entrant:
         self.excused = False
         self._clock = clock
         self._asked_at: float | None = None
+        self._answered_at = -inf
         self._pace_since = monotonic(), 0  # a time, and the rounds that it had played by then
 
     @property
@@ -34,6 +36,11 @@ class Entrant:
     def waited(self) -> float:
         """How many seconds its open question has gone unanswered."""
         return 0 if self._asked_at is None else self._clock.now() - self._asked_at
+
+    @property
+    def since_last_answer(self) -> float:
+        """In seconds. It is infinite until the bot has answered this run of the server."""
+        return self._clock.now() - self._answered_at
 
     @property
     def time_left(self) -> float:
@@ -57,6 +64,7 @@ class Entrant:
             return await question
         finally:
             self.entry.time_left, self._asked_at = self.time_left, None
+            self._answered_at = self._clock.now()
 
     def take_seat(self) -> None:
         """It begins a heat, or is back. An absence is charged to it, unless that is excused."""

@@ -84,8 +84,17 @@ class Progress:
 
     @property
     def is_outage(self) -> bool:
-        """Whether so many are away that the network is to blame."""
-        return len(self.away) >= _ROOM_WIDE_OUTAGE and 2 * len(self.away) > len(self.still_in)
+        """Whether the network is to blame: most bots are away, or the last ones went together."""
+        if len(self.away) < _ROOM_WIDE_OUTAGE:
+            return False
+        return 2 * len(self.away) > len(self.still_in) or self._last_to_answer_went_together()
+
+    def _last_to_answer_went_together(self) -> bool:
+        """Quick bots finish early, so an outage may find only a few still playing."""
+        by_silence = sorted(self.still_in, key=lambda entrant: entrant.since_last_answer)
+        last = by_silence[:_ROOM_WIDE_OUTAGE]
+        spread = last[-1].since_last_answer - last[0].since_last_answer
+        return all(entrant in self.away for entrant in last) and spread < self._ledger.timeout
 
     @property
     def lost(self) -> list[Entrant]:

@@ -122,7 +122,7 @@ def test_heats_show_the_seed_that_was_promised_and_a_heat_that_was_cut_short(
 def test_playing_like_the_solver_is_not_taken_for_betting_like_it(tmp_path, visit, hostile):
     heat = hostile.heats[0]
     first, *rest = heat.standings
-    standings = [structs.replace(first, same_as=("Index", "basic", "solver")), *rest]
+    standings = [structs.replace(first, same_as=("Index", "built-in basic", "solver")), *rest]
     write_results(
         tmp_path / "r.html", Results("match", [structs.replace(heat, standings=standings)])
     )

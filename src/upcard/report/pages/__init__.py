@@ -18,7 +18,7 @@ from upcard.report.results import Results
 from upcard.report.standings import decimals, verdict
 from upcard.skill.feedback import small
 from upcard.skill.score import Estimate
-from upcard.skill.standings import DUPLICATE_TIEBREAK, SOLVER, TIEBREAK, Standing
+from upcard.skill.standings import BUILT_IN, DUPLICATE_TIEBREAK, SOLVER, TIEBREAK, Standing
 from upcard.strategy.chart import HEADINGS
 from upcard.support.processes import command_line
 from upcard.support.text import counted, printable, signed
@@ -89,7 +89,7 @@ def _likeness(own: Standing, standings: Sequence[Standing]) -> list[str]:
     """Whom a bot played like. To play like the solver says nothing of its bets."""
     entrants = {standing.name for standing in standings}
     others = [
-        name if name in entrants else f"the built-in {name}"
+        name if name in entrants else f"the built-in {name.removeprefix(BUILT_IN)}"
         for name in own.same_as
         if name != SOLVER
     ]

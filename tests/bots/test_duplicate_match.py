@@ -102,12 +102,13 @@ def test_heats_are_ranked_together_and_review_agrees(tmp_path):
 
 
 def test_a_separate_deal_records_who_did_not_finish(tmp_path):
-    history, typo = tmp_path / "h.jsonl", write(tmp_path, "typo.py", "def play(")
-    match("dealer", typo, "--deal", "separate", "--history", history)
+    history = tmp_path / "h.jsonl"
+    mean = write(tmp_path, "mean.py", "def play(turn): return 'stand'\ndef bet(table): return 1")
+    match("dealer", mean, "--deal", "separate", "--history", history)
     reviewed = json.loads(invoke("review", history, "--json").stdout)["players"]
     assert [(bot["name"], bot["finished"]) for bot in reviewed] == [
         ("dealer", True),
-        ("typo", False),
+        ("mean", False),  # and the house, which played its rounds, is no entrant
     ]
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from upcard.bots.scoring import scorer_for
 from upcard.game.errors import note
 from upcard.game.rules import RULES, Rules
-from upcard.history.lines import Header, Ranked
+from upcard.history.lines import HOUSE, Header, Ranked
 from upcard.history.reader import Replayed
 from upcard.report.review import Ranking
 from upcard.skill.heats import overall
@@ -38,8 +38,9 @@ class Review:
         record, round, header = replayed.record, replayed.round, replayed.header
         if self._rules and not _same_game(self._rules, round.rules):
             return
-        self.names.update(record.names.values())
-        seats = [seat for seat, name in record.names.items() if self._wanted(name)]
+        players = {seat: name for seat, name in record.names.items() if name != HOUSE}
+        self.names.update(players.values())
+        seats = [seat for seat, name in players.items() if self._wanted(name)]
         if not (seats or header.duplicate):  # a duplicate bot's place depends on all the others
             return
         ranked = self._published.get(header.game)

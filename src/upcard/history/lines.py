@@ -15,6 +15,8 @@ from upcard.support.files import encoding_of, reason
 #: Version 2 added duplicate games. Any other game is still written as version 1.
 VERSION = 2
 LONGEST_LINE = 65_536  # characters; a full table's round takes under 4,000
+#: The player of a round that a bot sat out in a match. No bot can have this name.
+HOUSE = "(house)"
 
 
 class Header(Struct, frozen=True, omit_defaults=True, tag="upcard-history"):

@@ -19,13 +19,13 @@ from upcard.game.round import Round
 from upcard.game.rules import MOST_CHIPS
 from upcard.game.shuffles import derive_seed
 from upcard.game.table import Table
+from upcard.history.lines import HOUSE
 from upcard.protocol.answers import read_bet, read_move
 from upcard.protocol.messages import Refused, ToppedUp
 from upcard.skill import luck
 from upcard.support.text import counted
 
 _BATCH = 50  # rounds played and then scored together, which is a sixth quicker than one by one
-_HOUSE = "(house)"  # no bot can have this name
 _encode = msgspec.json.Encoder().encode
 
 
@@ -167,7 +167,7 @@ class _SeparatePlay(ChunkPlay):
             if played:
                 score.add_round(round, 0)
         for round, played in rounds:
-            self._record(round, tally.name if played else _HOUSE, self._name)
+            self._record(round, tally.name if played else HOUSE, self._name)
             if played:
                 tally.mistakes.add_round(round, 0, tally.dealt)
         if rounds:

@@ -100,12 +100,13 @@ class Match:
         # A separate deal names its tables by their shoes, so each bot needs a game of its own.
         shared = new_game() if terms.duplicate else None
         self._writers = {e.name: shared or new_game() for e in self.entries if e.source}
-        stack.callback(self._last_writer().show_seed, terms.seed)
+        stack.callback(lambda: self._closing_writer().show_seed(terms.seed))
         if path.is_file():
             self._written = sum(isinstance(line, RoundRecord) for _, line in read_lines(path))
 
-    def _last_writer(self) -> HistoryWriter:
-        return list(self._writers.values())[-1]
+    def _closing_writer(self) -> HistoryWriter:
+        """The one for the seed and the ranking. A review would overlook a game with no rounds."""
+        return self._writers[max(self._writers, key=lambda name: self.tallies[name].score.rounds)]
 
     def _blocks(self, advance: Advance) -> Iterator[BlockOfChunks]:
         total = self.terms.rounds
@@ -174,7 +175,7 @@ class Match:
             self.standings = rank({name: t.score for name, t in self.tallies.items()}, notes)
             rounds_ranked = None  # each bot is ranked on all of its own
         if self._writers:
-            self._last_writer().close_ranking(list(self.tallies), notes, rounds_ranked)
+            self._closing_writer().close_ranking(list(self.tallies), notes, rounds_ranked)
 
     def _unfinished(self, tally: Tally) -> str:
         if tally.stopped:

@@ -117,6 +117,8 @@ def _new_contest(options: dict[str, Any]) -> "Ledger":
 
     rules, history = options["rules"], options["history"]
     heats = read_heats(options["heats"]) if options["heats"] else {preset_name(rules) or "": rules}
+    if options["heats"] and len(heats) == 1:
+        note("One heat is an ordinary contest, so its results list no heats.")
     heats = {name: fit_to_deal(rules, options["deal"]) for name, rules in heats.items()}
     if history and history.exists() and not history.is_file():
         raise UpcardError(f"A contest is scored from its history, so {history} must be a file.")

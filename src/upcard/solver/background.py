@@ -6,7 +6,7 @@ from functools import partial
 from upcard.game.rules import Rules
 from upcard.solver import chart
 from upcard.strategy.chart import Chart, solved_charts
-from upcard.support.background import in_background
+from upcard.support.background import once_in_background
 
 _under_way: dict[Rules, Future[Chart]] = {}
 
@@ -21,7 +21,7 @@ def chart_in_background(rules: Rules) -> Future[Chart]:
         future.set_result(solved_charts[rules])
     else:
         _under_way[rules] = future
-        in_background(chart, rules).add_done_callback(partial(_keep, rules))
+        once_in_background(chart, rules).add_done_callback(partial(_keep, rules))
     return future
 
 

@@ -6,6 +6,7 @@ compiling holds it for longer.
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import closing
 from functools import cached_property, partial
 from queue import SimpleQueue
 from threading import Thread
@@ -41,6 +42,24 @@ class Background:
 
 #: The child that the whole program shares. Give slow work a ``Background`` of its own.
 in_background = Background()
+
+
+def once_in_background(function: Callable[..., T], *args: object) -> Future[T]:
+    """Call a function in a child of its own, which then ends and gives its memory back."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def call() -> None:
+        try:
+            with closing(Helper(object)) as helper:
+                result = helper.call(_do, partial(function, *args))
+        except Exception as error:
+            future.set_exception(error)
+        else:
+            future.set_result(result)
+
+    Thread(target=call, name="background", daemon=True).start()
+    return future
 
 
 def _serve(calls: _Calls) -> None:

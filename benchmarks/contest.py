@@ -9,6 +9,7 @@ The bots are those of benchmarks/field, or of --field FOLDER, entered two or thr
 """
 
 import argparse
+import gc
 import json
 import os
 import subprocess
@@ -138,6 +139,7 @@ def latency(options):
     with ExitStack() as stack:
         event = Event(stack, options)
         bot, waits = Client(event.server, "Timer"), []
+        gc.disable()  # or this script's own pauses would be taken for the server's
         event.start()
         bot.play(1)
         for _ in range(options.rounds - 1):

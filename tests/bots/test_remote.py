@@ -187,7 +187,10 @@ def test_only_a_bot_with_the_function_is_asked_to_surrender_early(tmp_path):
 
 # Like Ctrl-C on Windows, interrupt_main does not end a system call that is in progress.
 CTRL_C_ON_WINDOWS = """
-    import _thread, runpy, sys, threading
+    import _thread, runpy, socket, sys, threading, upcard.protocol.answers
+    platform, sys.platform = sys.platform, "win32"
+    import upcard.bots.remote.connection
+    sys.platform = platform
     threading.Thread(target=lambda: (input(), _thread.interrupt_main()), daemon=True).start()
     del sys.argv[0]
     run = runpy.run_module if sys.argv[0] == "upcard" else runpy.run_path

@@ -28,11 +28,12 @@ def test_it_shows_each_round_and_a_verdict(history):
     ]
     assert said[6] == "  Dealer  9H ??"
     assert sum(line.startswith("Round ") for line in said) == 14
-    assert said[-2:] == [
+    assert said[-3:] == [
         "14 rounds add up.",
         "Verified card by card against the published seed: 12 of 14 rounds.",
+        "Seed hash: bae9aa4081f8783457c6886580a4c8a41fc7a3cdfe070f4e6edc9d7fe9a27207",
     ]
-    assert typed("replay", history, "--quiet").splitlines() == said[-2:]
+    assert typed("replay", history, "--quiet").splitlines() == said[-3:]
 
 
 def test_json_gives_the_cards_shown_and_the_chips(history):

@@ -114,7 +114,6 @@ def test_a_rule_that_changes_nothing_is_noted_on_standard_error():
     assert done.stderr.startswith("Note: dealer_blackjack_takes changes nothing")
 
 
-@pytest.mark.filterwarnings("ignore::upcard.game.errors.Note")
 @given(random_rules(shuffle="secure", seats=7, chips=1000, min_bet=10, max_bet=500))
 def test_the_line_that_states_a_game_can_be_typed_back(rules):
     assert game_line(load_rules(game_line(rules))) == game_line(rules)

@@ -12,8 +12,6 @@ from upcard.report.chart_table import chart_csv
 from upcard.sim import Deviation, read_chart
 from upcard.strategy.spreadsheets import read_indexes
 
-pytestmark = pytest.mark.filterwarnings("ignore::upcard.game.errors.Note")
-
 UPCARDS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "A"]
 
 

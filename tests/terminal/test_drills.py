@@ -131,5 +131,16 @@ def test_missed_hands_come_first_on_a_later_day(learner, calendar):
     _, missed = learner("-n", 2, "--seed", 1, answer=worst)
     calendar.days_pass(1)
     said, questions = learner("-n", 2, answer=best)
-    assert "First come 2 hands that you missed on an earlier day." in said
+    assert "You start with 2 hands that you missed on an earlier day." in said
     assert set(map(cell_of, questions)) == set(map(cell_of, missed))
+
+
+def test_a_total_that_only_the_table_deals_is_drilled_once_it_is_missed(learner, calendar):
+    cells = {Situation("hard", "20", 6), Situation("hard", "4", 6), Situation("soft", "12", 9)}
+    with Progress.open() as progress:
+        for cell in cells:
+            progress.note(VEGAS, cell, right=False, cost=0.1)
+    calendar.days_pass(1)
+    said, _ = learner("-n", 3, answer=lambda question: "s" if "(20)" in question else "h")
+    assert "You got 3 of 3 right" in said
+    assert "Next: go over" not in said

@@ -13,6 +13,7 @@ from upcard.game.hands import Hand
 from upcard.game.moves import (
     DECLINE,
     INSURE,
+    SPLIT,
     STAND,
     SURRENDER,
     legal_moves,
@@ -36,6 +37,8 @@ class Hands:
 
     def __init__(self, rules: Rules, chart: Chart) -> None:
         self.by_cell: dict[Situation, list[Decision]] = defaultdict(list)
+        #: Pairs with no split on offer. Only they give two cards to hard 4, soft 12 and hard 20.
+        self.unsplit_pairs: dict[Situation, list[Decision]] = {}
         for hand in _hands(rules):
             size = len(hand.cards)
             usual = size == 2 or (size == 3 and 11 <= hand.total <= 18)
@@ -44,6 +47,10 @@ class Hands:
                     cell = chart.situation(hand, upcard, decision.legal)
                     if usual or cell.cards:
                         self.by_cell[cell].append(decision)
+                    if SPLIT in decision.legal:
+                        legal = tuple(move for move in decision.legal if move is not SPLIT)
+                        by_total = chart.situation(hand, upcard, legal)
+                        self.unsplit_pairs[by_total] = [replace(decision, legal=legal)]
 
 
 def insurance_offer() -> Decision:

@@ -39,7 +39,7 @@ class StrategyDrill(Drill):
         say("Basic strategy", bold=True)
         say(f"{rules_of_play(self.rules)} Costs are for a bet of {BET} chips.")
         if due := self._syllabus.due:
-            say(f"First come {counted(len(due), 'hand')} that you missed on an earlier day.")
+            say(f"You start with {counted(len(due), 'hand')} that you missed on an earlier day.")
         if missed := sum(record.missed for record in self._syllabus.records.values()):
             say(f"Earlier mistakes will come back until you master them: {missed:,} to go.")
 

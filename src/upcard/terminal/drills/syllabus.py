@@ -35,7 +35,12 @@ class Syllabus:
         kinds: Collection[Kind],
         records: dict[Situation, CellRecord],
     ) -> None:
-        self._chart, self._decisions = chart, Hands(rules, chart).by_cell
+        hands = Hands(rules, chart)
+        self._chart, self._decisions = chart, hands.by_cell
+        # A total such as hard 20 is not worth asking, unless it has been missed at the table.
+        for cell, decisions in hands.unsplit_pairs.items():
+            if cell in records and records[cell].wrong:
+                self._decisions.setdefault(cell, decisions)
         cells = [cell for cell in self._decisions if cell.kind in kinds]
         self.records = {cell: records.get(cell) or CellRecord() for cell in cells}
         self._guesses = {cell: self._guess(cell) for cell in cells}

@@ -40,8 +40,8 @@ _HANDS = (
         "Standing, and the dealer's rule",
         "10S 6H QD 10C 2D",
         ((STAND, "You see only one of the dealer's cards. 20 is a fine total, so take no more."),),
-        "The dealer has no choice, and must draw to 16 and stand on 17 or more. You were nearer"
-        " to 21, so you won as much as you bet.",
+        "The dealer has no choice, and must take a card on 16 or less, and stand on 17 or more."
+        " You were nearer to 21, so you won as much as you bet.",
     ),
     _GuidedHand(
         "Hitting, and a push",
@@ -67,13 +67,13 @@ _HANDS = (
         "Blackjack",
         "AS 7H KD 9C",
         (),
-        "An ace and a ten as your first two cards are a blackjack. It beats any other 21, and"
-        " pays 3 to 2: 15 chips for your 10.",
+        "An ace and any card worth 10, as your first two cards, are a blackjack. It beats any"
+        " other 21, and pays 3 to 2: 15 chips for your 10.",
     ),
     _GuidedHand(
         "Doubling",
         "6S 6H 5D 10C 9S 8D",
-        ((DOUBLE, "11 is the best start there is. You may double your bet, for one card only."),),
+        ((DOUBLE, "11 is a strong start. You may double your bet, and take just one more card."),),
         "When the dealer busts, every hand still in play wins. A 4, 5 or 6 busts most often.",
     ),
     _GuidedHand(
@@ -96,7 +96,7 @@ _HANDS = (
                 " up the hand, and keep half of the bet.",
             ),
         ),
-        "Surrender must be your first move, and not every table offers it.",
+        "You can surrender only as your first move, and not every table allows it.",
     ),
     _GuidedHand(
         "Insurance",

@@ -18,6 +18,7 @@ from upcard.game.moves import Move, most_at_stake
 from upcard.game.table import Table
 from upcard.skill import pricing
 from upcard.skill.reasons import to_do
+from upcard.strategy.chart import value_name
 from upcard.support.text import signed
 from upcard.terminal.counting import as_count
 from upcard.terminal.drills.quiz import Drill, Quiz, Settings
@@ -135,7 +136,7 @@ class FinalTest(Drill):
         talk, hand, unseen = self.talk, decision.hand, self._table.unseen
         mine = f"{hand.label} in {len(hand.cards)} cards"
         if hand.pair:
-            mine = f"a pair of {hand.cards[0].rank}s ({hand.label})"
+            mine = f"a pair of {value_name(hand.cards[0].value)}s ({hand.label})"
         talk.write(f"You have {mine}, against {decision.upcard.rank}.")
         self.quiz.start_clock()
         move = self.quiz.ask_move(decision.legal, None)

@@ -1,5 +1,6 @@
 """Most run in this process, to load the kernel only once."""
 
+import io
 import json
 import re
 import signal
@@ -8,12 +9,15 @@ import sys
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from tests.support import refused
 from upcard import Rules, UpcardError
-from upcard.cli.simulate import command
+from upcard.cli.simulate import _simulate, command
 from upcard.game.errors import Note
 from upcard.report.chart_table import chart_csv
+from upcard.report.comparison import comparison_text
+from upcard.report.simulation import n0_range
 from upcard.sim import Deviation, System, simulate
 from upcard.solver import chart
 
@@ -195,3 +199,39 @@ def test_ctrl_c_prints_the_result_so_far():
     printed = json.loads(done.stdout)
     assert (done.returncode, printed["interrupted"], printed["rounds"]) == (130, True, 2_000_000)
     assert "Stopped early" in done.stderr
+
+
+@pytest.mark.parametrize("tags", ["0,0,0,0,0,0,0,0,0,0", "-0.5,0,0,0,0,0,0,0,0,0"])
+def test_weak_tags_bet_the_minimum_in_an_average_shoe(tags):
+    assert figures(f"--count {tags} --indexes none")["ramp"]["0"] == 1
+
+
+def test_a_count_that_never_reaches_its_entry_plays_no_round():
+    printed = figures("--count 0,0,0,0,0,0,0,0,0,0 --enter-at 2")
+    assert (printed["played"], printed["ev"], printed["won"]) == (0, 0, None)
+
+
+@pytest.mark.parametrize(
+    ("ev", "words"),
+    [(0.01, "6,991 to 15,470"), (0.0, "over 260,308"), (-0.01, "none: the game loses")],
+)
+def test_n0s_interval_is_worded_alike_in_a_comparison(ev, words):
+    result = replace(simulate(CLASSIC, 100, seed=1), ev=ev, stderr=0.001, sd=1.0, sd_stderr=0.0)
+    assert n0_range(result) == words
+    assert words in comparison_text({"mine": result}, 100)
+
+
+@pytest.mark.parametrize(("margin", "shows_rounds"), [(None, True), (0.5, False)])
+def test_the_bar_counts_rounds_only_without_a_margin(monkeypatch, margin, shows_rounds):
+    screen = io.StringIO()
+    screen.isatty = lambda: True
+    monkeypatch.setattr(sys, "stderr", screen)
+    monkeypatch.setenv("TERM", "xterm")
+    _simulate(CLASSIC, 1000, margin, seed=1)
+    assert "100%" in screen.getvalue()
+    assert (" of " in screen.getvalue()) == shows_rounds
+
+
+def test_leaving_above_the_starting_count_gets_a_note():
+    with pytest.warns(Note, match="ko starts at -20, which is below --leave-at -1"):
+        output("--rules vegas --count ko --indexes none --leave-at -1")

@@ -145,6 +145,7 @@ class CountingOptions(Struct, frozen=True):
         if system.ace_side_count and system.betting_tags == system.tags:
             note("The ace side count changes nothing, since these tags count an ace as a ten.")
         _note_a_shallow_shoe(rules)
+        _note_leaving_at_once(rules, system)
         return system.replace(ramp=system.usual_ramp(rules))
 
 
@@ -228,4 +229,14 @@ def _note_a_shallow_shoe(rules: Rules) -> None:
         note(
             f"{depth} (reshuffle_below={rules.reshuffle_below}), which leaves a count little or"
             " nothing to work with. To deal deeper, add --set penetration=75%."
+        )
+
+
+def _note_leaving_at_once(rules: Rules, system: "System") -> None:
+    start = system.initial_count(rules)
+    if system.enter_at is None and system.leave_at is not None and start < system.leave_at:
+        note(
+            f"The count of {system.name} starts at {start:g}, which is below --leave-at"
+            f" {system.leave_at}, so most shoes are left after one round."
+            " Leave at a lower count, or add --enter-at."
         )

@@ -6,8 +6,11 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress_bar(total: int, noun: str = "rounds") -> Iterator[Callable[[int], None]]:
-    """Give a function to call with each amount of work done. The bar leaves nothing behind."""
+def progress_bar(total: int, noun: str | None = "rounds") -> Iterator[Callable[[int], None]]:
+    """Give a function to call with each amount of work done. The bar leaves nothing behind.
+
+    Without a ``noun``, it shows only the percentage done.
+    """
     if not sys.stderr.isatty():
         yield lambda amount: None
         return
@@ -18,7 +21,7 @@ def progress_bar(total: int, noun: str = "rounds") -> Iterator[Callable[[int], N
     with Progress(
         BarColumn(bar_width=24),
         TaskProgressColumn(),
-        f"{{task.completed:,}} of {total:,} {noun}",
+        f"{{task.completed:,}} of {total:,} {noun}" if noun else "",
         TimeRemainingColumn(compact=True),
         console=Console(stderr=True),
         transient=True,

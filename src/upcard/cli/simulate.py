@@ -176,7 +176,7 @@ def _simulate(
         shown = done
 
     try:
-        with progress_bar(*((100, "per cent") if margin else (limit, "rounds"))) as advance:
+        with progress_bar(100, None) if margin else progress_bar(limit) as advance:
             last = simulate(
                 rules, limit, margin=margin, progress=partial(follow, advance), **options
             )

@@ -1,9 +1,9 @@
 """Several systems or tables side by side, as text and as a plot."""
 
 from collections.abc import Mapping
-from math import isfinite
 from typing import TYPE_CHECKING
 
+from upcard.report.simulation import n0_range
 from upcard.sim.result import Z_95, Result
 from upcard.support.text import printable, signed
 
@@ -22,7 +22,7 @@ def comparison_text(results: Mapping[str, Result], rounds_an_hour: int) -> str:
                 printable(name),
                 f"{result.score:,.1f} ± {(high - low) / 2:,.1f}",
                 f"{signed(hourly, 2)} ± {margin:.2f}",
-                _n0(result),
+                n0_range(result),
                 f"{result.mean_bet:.2f}",
             )
         )
@@ -60,12 +60,3 @@ def plot_scores(results: Mapping[str, Result], *, axes: "Axes | None" = None) ->
 
 def _best_first(results: Mapping[str, Result]) -> list[tuple[str, Result]]:
     return sorted(results.items(), key=lambda item: -item[1].score)
-
-
-def _n0(result: Result) -> str:
-    low, high = result.n0_interval
-    if not isfinite(low):
-        return "it loses"
-    if not isfinite(high):
-        return f"over {round(low, -2):,.0f}"
-    return f"{round(low, -2):,.0f} to {round(high, -2):,.0f}"

@@ -155,13 +155,20 @@ def _its_risk(run: Run, result: Result) -> dict[str, str]:
     return facts
 
 
-def _n0(result: Result) -> str:
+def n0_range(result: Result) -> str:
+    """N0's interval, in rounds. It has no top if the game may lose."""
     low, high = result.n0_interval
     if not isfinite(low):
         return "none: the game loses"
-    if not isfinite(high):
-        return f"over {low:,.0f} rounds, if the game wins at all"
-    return f"{counted(round(result.n0), 'round')} ({low:,.0f} to {high:,.0f})"
+    return f"{low:,.0f} to {high:,.0f}" if isfinite(high) else f"over {low:,.0f}"
+
+
+def _n0(result: Result) -> str:
+    low, high = result.n0_interval
+    words = n0_range(result)
+    if isfinite(high):
+        return f"{counted(round(result.n0), 'round')} ({words})"
+    return f"{words} rounds, if the game wins at all" if isfinite(low) else words
 
 
 def _table_by_count(system: System, result: Result) -> list[str]:

@@ -45,7 +45,7 @@ class Totals(Struct, frozen=True):
             played = sum(row.played for row in by_count)
             staked = sum(row.played * row.bet for row in by_count)
         else:
-            played = int(rounds) if self.bets[-1] else 0
+            played = int(rounds) if self.outcomes.any() else 0
             staked = played * self.bets[-1]
         outcomes = self.outcomes.tolist()
         won, lost, pushed = (hands / sum(outcomes) if played else nan for hands in outcomes)

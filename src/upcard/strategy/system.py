@@ -217,7 +217,8 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
         """The usual 1-to-8 ramp for Hi-Lo, moved to the counts that mean the same here."""
         ramp: dict[int, float] = {}
         for hi_lo, bet in RAMP.items():
-            count = hi_lo * tag_sd(self.betting_tags) / tag_sd(HI_LO)
+            # However weak the tags are, the bet does not rise in an average shoe.
+            count = max(hi_lo * tag_sd(self.betting_tags) / tag_sd(HI_LO), 1)
             if self.by_running_count:
                 count = (count - self.imbalance) * usual_decks_left(rules) + self.imbalance
             ramp[max(min(round(count), LARGEST_COUNT), -LARGEST_COUNT)] = bet

@@ -188,7 +188,7 @@ def _table_by_count(system: System, result: Result) -> list[str]:
     if len(result.by_count) == 1 and result.rounds > _ENOUGH_TO_MOVE:
         footnote = (
             "The count never moved before a bet: these rules shuffle too soon for one."
-            "\nTo deal deeper, lower reshuffle_below, as in --set reshuffle_below=15."
+            "\nTo deal deeper, add --set penetration=75%."
         )
     else:
         footnote = "Counts are rounded down. The first and last rows take in all beyond them."

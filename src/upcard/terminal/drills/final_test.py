@@ -80,6 +80,9 @@ class FinalTest(Drill):
         if not self.talk.live or self._rounds < self.usual_questions:
             say(f"The test counts only with {self.usual_questions} rounds, played at a terminal.")
             return
+        if "Counts" not in kinds:
+            say("The test counts only at a table that is not shuffled after every round.")
+            return
         accurate = all(self._right[kind] >= _TO_PASS * kinds[kind] for kind in kinds)
         seconds = self._seconds / kinds.total()
         passed = accurate and seconds <= _SECONDS_TO_ANSWER

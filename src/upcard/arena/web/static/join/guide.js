@@ -36,7 +36,9 @@ export class Guide {
     const file = (parts.name.value.trim().replace(/\W+/g, "_") || parts.name.placeholder) + ending;
     parts.download.href = parts.source.href = `/starter/${file}`;
     write(parts.download, `Download ${file}`);
-    writeCommand(parts.fetch, `curl -O ${location.origin}/starter/${file}`);
+    // In Windows PowerShell, plain "curl" names another command.
+    const curl = navigator.userAgent.includes("Windows") ? "curl.exe" : "curl";
+    writeCommand(parts.fetch, `${curl} -O ${location.origin}/starter/${file}`);
     writeCommand(parts.run, `${runner} ${file}`);
     writeCommand(parts.check, `upcard bot check ${file}`);
     writeCommand(parts.runWithUpcard, `upcard bot run ${file} --host ${host} --port ${port}`);

@@ -57,8 +57,8 @@ def test_a_count_adds_its_figures_and_a_table():
 
 def test_a_count_that_cannot_move_is_explained():
     with pytest.warns(Note, match="Every round has a new shoe"):
-        assert "lower reshuffle_below" in output("--indexes none --set reshuffle_below=78")
-    assert "lower reshuffle_below" not in output("--indexes none")
+        assert "To deal deeper" in output("--indexes none --set reshuffle_below=78")
+    assert "To deal deeper" not in output("--indexes none")
 
 
 def test_tags_a_ramp_and_indexes_reach_the_simulator(tmp_path):

@@ -133,6 +133,8 @@ def network(options):
         "The same ranking as on loopback:", [b[:2] for b in ranking] == [b[:2] for b in on_loopback]
     )
     print("The same scores, to the last digit:", ranking == on_loopback)
+    for bot in sorted(set(ranking) - set(on_loopback)):
+        print("  Not so on loopback:", *bot)
 
 
 def latency(options):

@@ -13,6 +13,9 @@ from tests.support import UPCARD
 from upcard import Rules, UpcardError
 from upcard.bots.new import write_starter
 from upcard.bots.remote.tokens import TokenFile
+from upcard.game.cards import full_shoe
+from upcard.protocol.messages import Welcome, line
+from upcard.protocol.translate import bet_request
 
 RICH = Rules.preset("arena", chips=10**9)
 
@@ -212,3 +215,26 @@ def test_ctrl_c_stops_a_waiting_bot_even_if_it_interrupts_no_read(starter, tmp_p
             print(file=bot.stdin, flush=True)
             bot.wait(PATIENCE)
     assert "Traceback" not in bot.output
+
+
+def test_an_answer_that_was_lost_with_the_connection_is_sent_again_without_asking_twice(tmp_path):
+    rules = Rules.preset("arena")
+    rising = """
+        bets = iter(range(50, 150))
+        def bet(table): return next(bets)
+        def play(turn): return "stand"
+    """
+    welcome = Welcome(1, "contest", "Rising", None, 5000, rules.as_dict(), 30, False)
+    bets = []
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(PATIENCE)
+        command = "bot", "run", write(tmp_path, "rising.py", rising)
+        with running(*UPCARD, *command, "--port", server.getsockname()[1]):
+            for chips_at_each_bet in [5000], [5000, 5000], [4950]:  # a connection for each
+                with server.accept()[0] as link, link.makefile("rb") as lines:
+                    lines.readline()
+                    link.sendall(line(welcome))
+                    for id, chips in enumerate(chips_at_each_bet, len(bets) + 1):
+                        link.sendall(line(bet_request(id, rules, chips, full_shoe(10))))
+                        bets.append(json.loads(lines.readline())["data"]["amount"])
+    assert bets == [50, 50, 51, 52]

@@ -5,13 +5,15 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from threading import Event, Thread
 
+from msgspec.structs import replace
+
 from upcard.bots.api import Bot
 from upcard.bots.loader import Command, Source, legal_name, loaded
 from upcard.bots.program import Program
 from upcard.bots.speaker import ask, bot_line, features_of, reply, safe_answer
 from upcard.bots.tracebacks import Show, Stopped, crash, printing
 from upcard.game.rules import Rules
-from upcard.protocol.answers import ANSWERS
+from upcard.protocol.answers import ANSWERS, Data
 from upcard.protocol.messages import Offer, Request
 
 Send = Callable[[bytes], None]
@@ -44,9 +46,12 @@ class PythonAdapter:
         self.name, self.features = bot.name, features_of(bot)
         self.stopped: Stopped | None = None
         self._source, self._bot, self._send, self._repeats = source, bot, send, Repeats(show)
+        self._last: tuple[Request, Data] | None = None  # a request, and its answer
+        self._just_rejoined = False
         self._prepare(rules)
 
     def play_by(self, rules: Rules) -> None:
+        self._just_rejoined = rules == self._rules
         if rules != self._rules:
             self._prepare(rules)
 
@@ -62,6 +67,16 @@ class PythonAdapter:
         """It is told no news, since each request comes with all that it may know."""
 
     def answer(self, request: Request, line: bytes) -> None:
+        """If the last answer was lost with the connection, it is sent again.
+
+        Asking twice would upset a bot that remembers things, such as a betting progression.
+        """
+        rejoined, self._just_rejoined = self._just_rejoined, False
+        if rejoined and self._last:
+            asked, answer = self._last
+            if replace(asked, request_id=request.request_id) == request:
+                self._send(reply(request, answer))
+                return
         try:
             answer = ask(self._bot, self._rules, request)
         except Exception as error:
@@ -70,6 +85,7 @@ class PythonAdapter:
             self._repeats.tell(crashed.detail, f"{crashed.why} So it {instead}.", crashed.detail)
         except SystemExit as error:
             raise crash(self._source, error) from None
+        self._last = request, answer
         self._send(reply(request, answer))
 
 

@@ -13,7 +13,7 @@ from upcard.cli._options import Callback, Whole
 from upcard.game.description import share_dealt
 from upcard.game.errors import UpcardError, note, quote
 from upcard.game.rules import Rules
-from upcard.strategy.counting import COUNTS, HI_LO, tag_sd
+from upcard.strategy.counting import COUNTS, HI_LO
 
 if TYPE_CHECKING:
     from upcard.strategy.chart import Chart
@@ -193,8 +193,6 @@ def _with_indexes(rules: Rules, chart: "Chart | None", system: "System", typed: 
 
     word = typed.strip().lower()
     if solved := re.fullmatch(r"solved(?::\s*(\d{1,9}))?", word):
-        if not tag_sd(system.tags):
-            return system  # such a count never moves
         return with_solved_indexes(rules, system, int(solved[1]) if solved[1] else None, chart)
     if word == "none":
         return system
